@@ -1,0 +1,18 @@
+"""The errors that reach a user as a message instead of a traceback, and the log."""
+
+import logging
+
+log = logging.getLogger("eaecli")
+"""Notices (`info`) and warnings. The command line prints them on standard error."""
+
+
+class EaeError(Exception):
+    """An input, model or resource cannot be used. The message says why and what to do."""
+
+    exit_status = 1
+
+
+class UsageError(EaeError):
+    """The options themselves are wrong."""
+
+    exit_status = 2

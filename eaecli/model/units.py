@@ -1,0 +1,67 @@
+"""What the network reads: passages, the units that are predicted on them, and batches of units."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from eaecli.annotate.annotations import Annotations
+from eaecli.document import Span
+from eaecli.words import Words
+
+
+@dataclass(eq=False)
+class Passage:
+    """Words that are read together: a whole document, or a part of a long one."""
+
+    words: Words
+    annotations: Annotations | None = None
+    """Present if a component needs them."""
+    vectors: Tensor | None = None
+    """The encoder's `(words, size)` output, in half precision and on the CPU."""
+    memo: dict[str, Any] = field(default_factory=dict)
+    """Where a component keeps, under its own name, what it works out once for a passage."""
+
+    @property
+    def parse(self) -> Annotations:
+        """The annotations, for a component that lists them in its `needs`."""
+        assert self.annotations is not None, "the component must declare what it `needs`"
+        return self.annotations
+
+
+@dataclass(eq=False)
+class Unit:
+    """One run of the network: one event, looked for in one passage. Spans count its words."""
+
+    passage: Passage
+    event: int = 0
+    """Which of the document's triggered events, or 0 for the pooled event."""
+    type: int = 0
+    """The event type's index, counted from 1. An unknown type is 0."""
+    trigger: Span | None = None
+    given: list[Span] = field(default_factory=list)
+    """The data set's own candidates."""
+    focus: Span | None = None
+    """The one candidate of this run, where the network runs once for each (MREAD)."""
+    labels: list[tuple[Span, int]] = field(default_factory=list)
+    """Gold spans with their role's index. Only training fills them in."""
+
+
+class Batch:
+    """Units padded to the longest: B units of N words."""
+
+    def __init__(self, units: Sequence[Unit], device: torch.device) -> None:
+        self.units = units
+        self.device = device
+        lengths = [len(unit.passage.words) for unit in units]
+        self.lengths = torch.tensor(lengths, device=device)
+        """`(B,)` numbers of words."""
+        self.mask = torch.arange(max(lengths), device=device) < self.lengths[:, None]
+        """`(B, N)`, true at real words."""
+
+    def span_table(self, spans: Sequence[Sequence[Span]]) -> Tensor:
+        """Each unit's spans as one `(S, 3)` table of unit, start and exclusive end."""
+        rows = [(unit, *span) for unit, listed in enumerate(spans) for span in listed]
+        return torch.tensor(rows, dtype=torch.long, device=self.device).view(-1, 3)
