@@ -1,0 +1,122 @@
+"""Write documents as they come, in our layout or as RAMS's predictions."""
+
+import json
+import os
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from eaecli.document import Argument, Document, Event, Mention
+from eaecli.errors import UsageError
+from eaecli.files import replacing
+from eaecli.formats.rams import to_prediction
+
+_LAYOUT_OF = {".json": "native", ".jsonl": "native", ".jsonlines": "rams"}
+_UNSAFE = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+"""What `json` leaves raw, though it drives a terminal, breaks a line or is not UTF-8."""
+
+
+def to_json(document: Document) -> dict[str, Any]:
+    """A document in our layout, without the offsets, scores and tokens that it lacks."""
+    sentences, candidates = document.sentences, document.candidates
+    return _given(
+        id=document.id,
+        text=document.text,
+        events=[_event(event) for event in document.events],
+        sentences=sentences and [[list(token) for token in sentence] for sentence in sentences],
+        candidates=candidates and [_mention(candidate) for candidate in candidates],
+    )
+
+
+_LAYOUTS: dict[str, Callable[[Document], dict[str, Any]]] = {
+    "native": to_json,
+    "rams": to_prediction,
+}
+
+
+def write_documents(
+    documents: Iterable[Document], path: Path | None, layout: str | None = None
+) -> None:
+    """Write an array to `.json`, and lines to `.jsonl`, a device or standard output (None).
+
+    `layout` is `native` or `rams`, which is always lines and is the default for `.jsonlines`.
+    A wrong path or layout is refused before the first document is asked for.
+    """
+    layout = output_layout(path, layout)
+    lines = (_line(_LAYOUTS[layout](document)) for document in documents)
+    array = layout == "native" and path is not None and path.suffix.lower() == ".json"
+    with _opened(path) as stream:
+        for piece in _array(lines) if array else (line + b"\n" for line in lines):
+            stream.write(piece)
+            stream.flush()
+
+
+def output_layout(path: Path | None, layout: str | None = None) -> str:
+    """The layout that `write_documents` would use, or its `UsageError`."""
+    if layout not in (None, *_LAYOUTS):
+        raise UsageError(f"unknown output layout {layout!r}; choose from {', '.join(_LAYOUTS)}")
+    if path and path.is_dir():
+        raise UsageError(f"{path} is a folder; name a file to write")
+    suffix = path.suffix.lower() if path else ""
+    if path and suffix not in _LAYOUT_OF and not _is_stream(path):
+        raise UsageError(
+            f"{path}: the extension must be .json (an array), .jsonl (JSON Lines) "
+            "or .jsonlines (RAMS's prediction layout)"
+        )
+    return layout or _LAYOUT_OF.get(suffix, "native")
+
+
+def _is_stream(path: Path) -> bool:
+    """A device or a pipe. `/dev/stdout` counts even when it leads to a regular file."""
+    descriptor = re.fullmatch(r"/dev/(stdout|stderr|fd/\d+)", os.path.normpath(path))
+    return bool(descriptor) or (path.exists() and not path.is_file())
+
+
+@contextmanager
+def _opened(path: Path | None) -> Iterator[BinaryIO]:
+    if path is None:
+        sys.stdout.flush()
+        yield sys.stdout.buffer
+    elif _is_stream(path):
+        with path.open("ab") as stream:
+            yield stream
+    else:
+        with replacing(path) as scratch, scratch.open("wb") as stream:
+            yield stream
+
+
+def _array(lines: Iterable[bytes]) -> Iterator[bytes]:
+    yield b"["
+    for i, line in enumerate(lines):
+        yield (b",\n" if i else b"\n") + line
+    yield b"\n]\n"
+
+
+def _line(record: dict[str, Any]) -> bytes:
+    text = json.dumps(record, ensure_ascii=False)
+    return _UNSAFE.sub(lambda match: f"\\u{ord(match.group()):04x}", text).encode()
+
+
+def _event(event: Event) -> dict[str, Any]:
+    return {
+        "type": event.type,
+        "trigger": event.trigger and _mention(event.trigger),
+        "arguments": [_argument(argument) for argument in event.arguments],
+    }
+
+
+def _argument(argument: Argument) -> dict[str, Any]:
+    mentions = [_mention(mention) for mention in argument.mentions]
+    own = _mention(argument.mention)
+    return _given(role=argument.role, **own, score=argument.score, mentions=mentions)
+
+
+def _mention(mention: Mention) -> dict[str, Any]:
+    return _given(text=mention.text, start=mention.start, end=mention.end)
+
+
+def _given(**values: Any) -> dict[str, Any]:
+    return {key: value for key, value in values.items() if value is not None}
