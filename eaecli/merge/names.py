@@ -14,7 +14,7 @@ from eaecli.words import plain, tokenize
 Name = tuple[str, ...]
 
 _ARTICLES = frozenset({"a", "an", "the"})
-_LINKS = frozenset({"of", "for", "and", "in", "de", "del", "la"})
+LINKS = frozenset({"of", "for", "and", "in", "de", "del", "la"})
 _MARKS = regex.compile(r"[\p{Mn}&&\p{Script=Inherited}]|(?<=\p{L})\.", regex.V1)
 _SHORTEST_VARIANT = 6
 """One letter makes a shorter word another word: Maria and Marta."""
@@ -40,9 +40,14 @@ def name_of(text: str) -> Name:
     return tuple(word for word in words if word != "the") or (folded(text),)
 
 
+def longest_first(names: Iterable[Name]) -> list[Name]:
+    """By words, then by letters, so that a name comes before those that it covers."""
+    return sorted(names, key=lambda name: (-len(name), -sum(map(len, name))))
+
+
 def acronyms(name: Name) -> list[str]:
     """The initials of a name of several words, without and with words such as "of"."""
-    variants = [word for word in name if word not in _LINKS], name
+    variants = [word for word in name if word not in LINKS], name
     return list(dict.fromkeys("".join(w[0] for w in words) for words in variants if len(words) > 1))
 
 
@@ -67,19 +72,31 @@ class Covers:
 
     def __init__(self, spelling: dict[str, str]) -> None:
         self._spelling = spelling
-        self._terms: dict[Name, set[str]] = {}
+        self._terms: dict[Name, set[str]] = defaultdict(set)
         self._having: dict[str, list[Name]] = defaultdict(list)
 
-    def add(self, name: Name) -> None:
-        """Take in a full name."""
+    def add(self, name: Name, full: Name) -> None:
+        """Let `full` cover what `name` does: its words, its acronyms and its leading initials."""
         initials = [word[0] for word in name[:-1] if word.isalpha()]
-        self._terms[name] = {*map(self._spelling.__getitem__, name), *initials}
-        self._terms[name].update(self._spelling.get(short, short) for short in acronyms(name))
-        for term in self._terms[name]:
-            self._having[term].append(name)
+        terms = {self._spelling.get(word, word) for word in (*name, *acronyms(name), *initials)}
+        for term in terms - self._terms[full]:
+            self._having[term].append(full)
+        self._terms[full] |= terms
 
     def of(self, name: Name) -> list[Name]:
-        """The full names that have all of its words, be it as initials or as an acronym."""
-        terms = {self._spelling[word] for word in name}
-        rivals = min((self._having[self._spelling[word]] for word in name), key=len)
-        return [full for full in rivals[-_MOST_RIVALS:] if terms <= self._terms[full]]
+        """The full names that cover all of its words."""
+        terms = [self._spelling[word] for word in name]
+        rivals = min((self._having[term] for term in terms), key=len)
+        return [full for full in rivals[-_MOST_RIVALS:] if self._terms[full].issuperset(terms)]
+
+
+def covered_words(name: Name, other: Name) -> list[bool]:
+    """Whether `other` covers each word of `name`."""
+    covers = Covers(spellings([name, other]))
+    covers.add(other, other)
+    return [bool(covers.of((word,))) for word in name]
+
+
+def nested(a: Name, b: Name) -> bool:
+    """Whether either name covers the other."""
+    return all(covered_words(a, b)) or all(covered_words(b, a))

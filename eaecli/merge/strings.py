@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from eaecli.document import Argument
 from eaecli.merge.entities import confidence, entity, grouped, in_text_order
-from eaecli.merge.names import Covers, Name, folded, name_of, spellings
+from eaecli.merge.names import Covers, Name, folded, longest_first, name_of, spellings
 
 
 class NoMerger:
@@ -35,9 +35,8 @@ class FuzzyMerger:
         best = {name: max(map(confidence, group)) for name, group in groups.items()}
         covers = Covers(spellings(groups))
         entities: dict[Name, list[Argument]] = {}
-        for name in sorted(groups, key=lambda name: (-len(name), -sum(map(len, name)))):
+        for name in longest_first(groups):
             full = max(covers.of(name), key=best.__getitem__, default=name)
-            if full == name:
-                covers.add(name)
+            covers.add(name, full)
             entities.setdefault(full, []).extend(groups[name])
         return in_text_order(map(entity, entities.values()))
