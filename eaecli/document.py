@@ -69,6 +69,11 @@ class Document:
     """Where it was read, as `file` or `file:line`, for messages."""
 
     @property
+    def where(self) -> str:
+        """How a message names the document."""
+        return f"{self.source}: document {self.id!r}" if self.source else f"document {self.id!r}"
+
+    @property
     def triggered_events(self) -> list[Event]:
         """The events that have a trigger."""
         return [event for event in self.events if event.trigger]

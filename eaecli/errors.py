@@ -16,3 +16,8 @@ class UsageError(EaeError):
     """The options themselves are wrong."""
 
     exit_status = 2
+
+
+def raise_error(error: EaeError) -> None:
+    """The default for an `on_error` parameter: stop at the first bad input."""
+    raise error

@@ -5,6 +5,8 @@ from typing import Annotated
 
 from typer import Option
 
+from eaecli.errors import UsageError
+
 Settings = Annotated[
     list[str] | None,
     Option("--set", metavar="KEY=VALUE", help="Set an option, as in string.threshold=90."),
@@ -23,3 +25,23 @@ TypeConstrained = Annotated[
 SchemaFile = Annotated[
     Path | None, Option("--schema", metavar="FILE", help="Each event type's roles.")
 ]
+TrainingData = Annotated[
+    list[str] | None,
+    Option("--data", metavar="TRAIN", help="Labelled documents. Default: a small bundled corpus."),
+]
+Dev = Annotated[
+    list[str] | None,
+    Option("--dev", metavar="DEV", help="Documents to select on. Default: a part of the data."),
+]
+Epochs = Annotated[int | None, Option(metavar="N", help="Default: by the data's size.")]
+Preset = Annotated[str | None, Option(metavar="ricb|mread", help="A paper's settings.")]
+ConfigFile = Annotated[
+    Path | None, Option("--config", metavar="FILE", help="Settings in a TOML file.")
+]
+
+
+def schema_file(type_constrained: bool, schema: Path | None) -> Path | None:
+    """The schema to constrain by, if both flags are given."""
+    if type_constrained != (schema is not None):
+        raise UsageError("--type-constrained and --schema FILE go together")
+    return schema

@@ -1,6 +1,7 @@
 """Show users' text on a terminal as text: never as markup or an escape sequence."""
 
 import unicodedata
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -20,6 +21,19 @@ def console() -> "Console":
     from rich.console import Console
 
     return Console(markup=False, emoji=False, highlight=False)
+
+
+def show_table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """Print a title, and a table of figures whose first column names the rows."""
+    from rich.table import Column, Table
+
+    name, *figures = map(printable, header)
+    columns = (Column(figure, justify="right", overflow="fold") for figure in figures)
+    table = Table(Column(name, overflow="fold"), *columns)
+    for row in rows:
+        table.add_row(*map(printable, row))
+    print(printable(title))
+    console().print(table)
 
 
 def _is_control(character: str) -> bool:

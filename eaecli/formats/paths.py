@@ -68,3 +68,12 @@ def _walk(folder: Path, report: Callable[[EaeError], None]) -> Iterator[Path]:
     for parent, folders, names in os.walk(folder, onerror=failed):
         folders[:] = [name for name in folders if not name.startswith(".")]
         yield from (Path(parent, name) for name in names if not name.startswith("."))
+
+
+def is_among(file: Path, paths: Sequence[str | Path]) -> bool:
+    """Whether a file that exists is one of the paths, or lies in one of their folders."""
+    return file.is_file() and any(
+        match.exists() and (file.samefile(match) or file.resolve().is_relative_to(match.resolve()))
+        for name in paths
+        for match in _matches(str(name))
+    )

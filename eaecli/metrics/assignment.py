@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import permutations
 from math import perm
+from operator import getitem
 
 from eaecli.metrics import Counts
 
@@ -11,21 +12,23 @@ FEW = 2000
 
 
 def best_pairs(gains: Sequence[Sequence[int]]) -> list[tuple[int, int]]:
-    """The (row, column) pairs with the largest total gain. Pairs that gain nothing are left out."""
+    """The (row, column) pairs with the largest total gain. Pairs that gain nothing are left out.
+
+    Among few alignments, a tie gives the earlier row the earlier column, as GTT's scorer does.
+    """
     rows = [i for i, row in enumerate(gains) if any(row)]
     columns = [j for j, column in enumerate(zip(*gains, strict=True)) if any(column)]
-    if len(rows) > len(columns):
-        return [(i, j) for j, i in best_pairs(list(zip(*gains, strict=True)))]
-    if perm(len(columns), len(rows)) <= FEW:
-        chosen = max(
-            permutations(columns, len(rows)),
-            key=lambda order: sum(gains[i][j] for i, j in zip(rows, order, strict=True)),
-        )
+    unaligned = [0] * (len(rows) - len(columns))
+    matrix = [[gains[i][j] for j in columns] + unaligned for i in rows]
+    width = len(columns) + len(unaligned)
+    if perm(width, len(rows)) <= FEW:
+        alignments = permutations(range(width), len(rows))
+        chosen = max(alignments, key=lambda alignment: sum(map(getitem, matrix, alignment)))
     else:
         from scipy.optimize import linear_sum_assignment
 
-        chosen = linear_sum_assignment([gains[i] for i in rows], maximize=True)[1].tolist()
-    return [(i, j) for i, j in zip(rows, chosen, strict=True) if gains[i][j]]
+        chosen = linear_sum_assignment(matrix, maximize=True)[1].tolist()
+    return [(rows[i], columns[j]) for i, j in enumerate(chosen) if matrix[i][j]]
 
 
 def one_to_one(matches: Sequence[Sequence[bool]], gold: int) -> Counts:

@@ -23,22 +23,35 @@ _ARTICLE = re.compile(r"\b(?:a|an|the)\b")
 
 
 class CeafTf:
-    """Entities by their strings, on role fillers or on templates, as for MUC-4."""
+    """Entities by their strings, on role fillers or on templates, as for MUC-4.
+
+    A predicted entity is its `text`, or with `all_mentions` matches only if all its mentions do.
+    """
+
+    def __init__(self, *, all_mentions: bool = False) -> None:
+        self.all_mentions = all_mentions
 
     def compare(self, pairs: Sequence[Pair]) -> Comparison:
         predicted_types = {event.type for predicted, _ in pairs for event in predicted.events}
         gold_types = {event.type for _, gold in pairs for event in gold.events}
+        templates = len(gold_types) > 1 or any(_has_several_templates(g) for _, g in pairs)
         warnings = []
-        if len(gold_types) > 1 or any(_has_several_templates(gold) for _, gold in pairs):
-            if predicted_types != {POOLED} or POOLED in gold_types:
-                return Comparison([_count_templates(*pair) for pair in pairs], "templates")
+        if templates and predicted_types == {POOLED} and POOLED not in gold_types:
+            templates = False
             warnings.append(
                 "the gold has templates but the predictions are pooled role fillers, so the gold "
                 "is pooled too; the figures do not compare with published ones"
             )
-        elif any(_has_several_templates(predicted) for predicted, _ in pairs):
+        elif not templates and any(_has_several_templates(predicted) for predicted, _ in pairs):
             warnings.append("the gold has role fillers, so the predicted templates are pooled")
-        return Comparison([_count_fillers(*pair) for pair in pairs], "role fillers", warnings)
+        if not self.all_mentions and any(_has_bare_clusters(predicted) for predicted, _ in pairs):
+            warnings.append(
+                "each predicted entity is scored by one of its mentions; to require them all, as "
+                "GRIT's and GTT's scorers do, add --set ceaf-tf.all_mentions=true"
+            )
+        count = _count_templates if templates else _count_fillers
+        documents = [count(predicted, gold, self.all_mentions) for predicted, gold in pairs]
+        return Comparison(documents, "templates" if templates else "role fillers", warnings)
 
     def extras(self, pairs: Sequence[Pair]) -> dict[str, dict[str, Counts]]:
         return {}
@@ -54,7 +67,13 @@ def _has_several_templates(document: Document) -> bool:
     return sum(event.trigger is None for event in document.events) > 1
 
 
-def _fillers(events: Sequence[Event], *, all_mentions: bool) -> Fillers:
+def _has_bare_clusters(predicted: Document) -> bool:
+    """Whether entities are lists of strings without a text, as in GRIT's and GTT's layouts."""
+    arguments = (argument for event in predicted.events for argument in event.arguments)
+    return not predicted.text and any(a.start is None and len(a.strings) > 1 for a in arguments)
+
+
+def _fillers(events: Sequence[Event], all_mentions: bool) -> Fillers:
     """The events' entities, pooled. One that an earlier event has in that role counts once."""
     fillers: Fillers = defaultdict(list)
     earlier: set[tuple[str, Entity]] = set()
@@ -70,8 +89,8 @@ def _fillers(events: Sequence[Event], *, all_mentions: bool) -> Fillers:
     return fillers
 
 
-def _count_fillers(predicted: Document, gold: Document) -> dict[str, Counts]:
-    found = _fillers(predicted.events, all_mentions=False)
+def _count_fillers(predicted: Document, gold: Document, all_mentions: bool) -> dict[str, Counts]:
+    found = _fillers(predicted.events, all_mentions)
     wanted = _fillers(gold.events, all_mentions=True)
     return {
         role: one_to_one([[p <= g for g in wanted[role]] for p in found[role]], len(wanted[role]))
@@ -79,8 +98,8 @@ def _count_fillers(predicted: Document, gold: Document) -> dict[str, Counts]:
     }
 
 
-def _count_templates(predicted: Document, gold: Document) -> dict[str, Counts]:
-    found = [(event.type, _fillers([event], all_mentions=False)) for event in predicted.events]
+def _count_templates(predicted: Document, gold: Document, all_mentions: bool) -> dict[str, Counts]:
+    found = [(event.type, _fillers([event], all_mentions)) for event in predicted.events]
     wanted = [(event.type, _fillers([event], all_mentions=True)) for event in _distinct(gold)]
     hits = [[_hits(p, g) if kind in kinds else {} for kinds, g in wanted] for kind, p in found]
     gains = [[sum(c.precise + c.recalled for c in pair.values()) for pair in row] for row in hits]

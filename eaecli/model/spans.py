@@ -1,4 +1,4 @@
-"""Vectors for spans of words. `states` is `(B, N, 2l)`, and `spans` is `(S, 3)`: unit, start, end."""
+"""Vectors for spans. `states` is `(B, N, 2l)`, and `spans` is `(S, 3)`: unit, start, end."""
 
 import torch
 from torch import Tensor

@@ -1,6 +1,6 @@
 """What the network reads: passages, the units that are predicted on them, and batches of units."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -60,8 +60,26 @@ class Batch:
         """`(B,)` numbers of words."""
         self.mask = torch.arange(max(lengths), device=device) < self.lengths[:, None]
         """`(B, N)`, true at real words."""
+        labels = [(i, *span, role) for i, unit in enumerate(units) for span, role in unit.labels]
+        self.labels = torch.tensor(labels, dtype=torch.long, device=device).view(-1, 4)
+        """`(L, 4)` gold spans: unit, start, exclusive end and role."""
 
     def span_table(self, spans: Sequence[Sequence[Span]]) -> Tensor:
         """Each unit's spans as one `(S, 3)` table of unit, start and exclusive end."""
         rows = [(unit, *span) for unit, listed in enumerate(spans) for span in listed]
         return torch.tensor(rows, dtype=torch.long, device=self.device).view(-1, 3)
+
+
+def batched(units: Iterable[Unit], size: int, words: int) -> Iterator[list[Unit]]:
+    """Runs of at most `size` units and, unless one unit is longer, `words` words with padding."""
+    run: list[Unit] = []
+    longest = 0
+    for unit in units:
+        length = len(unit.passage.words)
+        if run and (len(run) == size or (len(run) + 1) * max(longest, length) > words):
+            yield run
+            run, longest = [], 0
+        run.append(unit)
+        longest = max(longest, length)
+    if run:
+        yield run

@@ -11,6 +11,8 @@ from eaecli.words import Words
 class Encoder(Protocol):
     """An `nn.Module`, built as `Encoder(source, **options)` from `--encoder NAME:SOURCE`."""
 
+    source: str
+    """Where a model will find it again, from any working folder."""
     size: int
     """The length of a word's vector in context."""
     embedding_size: int

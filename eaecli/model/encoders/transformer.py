@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate
+from pathlib import Path
 from typing import Literal, Self
 
 import torch
@@ -35,6 +36,7 @@ class Transformer(nn.Module):
         super().__init__()
         source = source or "google-bert/bert-base-uncased"
         folder, self.revision = locate(source, revision)
+        self.source = str(folder.resolve()) if Path(source).is_dir() else source
         self._load(str(folder), layers)
         longest = min(self.tokenizer.model_max_length, self.model.config.max_position_embeddings)
         if not 2 * _PIECES_PER_WORD <= window <= longest:
@@ -67,6 +69,8 @@ class Transformer(nn.Module):
             raise EaeError(f"{folder} is not a BERT-like encoder: it has no CLS and SEP tokens")
         if hasattr(self.model, "pooler"):
             self.model.pooler = None
+        # Fine-tuning leaves the piece embeddings alone, so `embed` always gives the same vectors.
+        self.model.get_input_embeddings().requires_grad_(False)
 
     def train(self, mode: bool = True) -> Self:
         """Stay in evaluation mode: dropout in here halves the speed of fine-tuning on a CPU."""
@@ -92,7 +96,7 @@ class Transformer(nn.Module):
         return pieces[:_PIECES_PER_WORD] or [self.tokenizer.unk_token_id]
 
     def _windows(self, text: Words) -> Iterator[list[list[int]]]:
-        """Each window's words as piece ids. Windows are even, and end with a sentence if they can."""
+        """Each window's words, as piece ids. Windows are even, and end at sentence ends."""
         pieces = [self._pieces(form) for form in text.forms]
         before = list(accumulate(map(len, pieces), initial=0))
         ends = [end for _, end in text.sentences]

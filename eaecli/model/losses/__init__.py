@@ -14,7 +14,7 @@ class Loss(Protocol):
     def __call__(self, vectors: Tensor, targets: Tensor) -> Tensor:
         """The loss of a batch, summed over its S candidates, of which there is at least one.
 
-        `vectors` is `(S, size)`. `targets` is `(S, roles)`: 1 where the span fills the role, else 0.
+        `vectors` is `(S, size)`. `targets` is `(S, roles)`: 1 where the span fills the role.
         """
         ...
 

@@ -1,0 +1,46 @@
+"""The `eae` command. Each subcommand imports its workflow only when it runs, to start quickly."""
+
+import logging
+import sys
+
+import typer
+
+from eaecli.cli import ablate, data, extract, inspect, plugins, score, train
+from eaecli.cli.terminal import printable
+from eaecli.errors import EaeError, log
+
+app = typer.Typer(
+    help="Who did what to whom: find events' arguments in documents.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(extract.extract)
+app.command()(train.train)
+app.command()(score.score)
+app.command()(ablate.ablate)
+app.command()(inspect.inspect)
+app.command()(plugins.plugins)
+app.add_typer(data.app, name="data")
+
+
+class _StandardError(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        level = "" if record.levelno == logging.INFO else f"{record.levelname.lower()}: "
+        print(level + printable(record.getMessage(), keep="\n"), file=sys.stderr)
+
+
+def main() -> None:
+    """Run a command. An error that the user can mend is a message, not a traceback."""
+    log.handlers, log.propagate = [_StandardError()], False
+    log.setLevel(logging.INFO)
+    try:
+        app()
+    except EaeError as error:
+        log.error("%s", error)
+        sys.exit(error.exit_status)
+    except OSError as error:
+        log.error("%s", f"{error.filename}: {error.strerror}" if error.filename else error)
+        sys.exit(1)

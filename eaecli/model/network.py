@@ -1,0 +1,157 @@
+"""The one network that both papers are settings of."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, cast
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import binary_cross_entropy_with_logits
+from torch.nn.utils.rnn import pad_sequence
+
+from eaecli.model.candidates import Candidates
+from eaecli.model.combiners import Combiner
+from eaecli.model.context import ContextEncoder
+from eaecli.model.dropout import Dropout
+from eaecli.model.encoders import Encoder
+from eaecli.model.entity_graph.graph import EntityGraph
+from eaecli.model.losses import Loss
+from eaecli.model.spans import mean_over, memory_and_rule
+from eaecli.model.spec import Spec
+from eaecli.model.structures import Structure
+from eaecli.model.units import Batch, Passage
+from eaecli.options import build
+
+
+class Output(NamedTuple):
+    """A batch's candidates."""
+
+    spans: Tensor
+    """`(S, 3)`: unit, start and exclusive end."""
+    vectors: Tensor
+    """`(S, size)`: what the loss classifies."""
+    side_loss: Tensor
+    """The losses of the stages before that, summed over the batch."""
+
+
+class Network(nn.Module):
+    """Word states, structures, candidates, the entity graph, and a vector for each span."""
+
+    def __init__(self, spec: Spec, encoder: Encoder) -> None:
+        super().__init__()
+        self.config = config = spec.config
+        self.triggered, self.roles = spec.triggered, len(spec.roles)
+        options = config.options
+        self.encoder = encoder if config.finetune else None  # A frozen one is not in our weights.
+        self.dropout = Dropout(config.dropout)
+        self.context = ContextEncoder(spec, encoder.size)
+        size = self.context.size
+
+        self.structures = nn.ModuleList(
+            build("structures", name, options, size, encoder) for name in config.structures
+        )
+        if self.structures:
+            count = len(self.structures)
+            self.combiner: Combiner = build("combiners", config.combiner, options, size, count)
+            if config.residual:
+                self.narrow = nn.Linear(self.combiner.size, size)
+            else:
+                size = self.combiner.size
+
+        self.candidates: Candidates = build(
+            "candidates", config.candidates, options, size, self.roles
+        )
+        self.graph = None
+        features = 2 * size if config.span_vector == "ends" else size
+        if config.entity_graph:
+            self.graph = EntityGraph(
+                size,
+                build("graph_backends", config.graph_backend, options),
+                heads=config.graph_heads,
+                graph2token=config.graph2token,
+                dropout=config.dropout,
+            )
+            features = self.graph.size
+        features += size * (spec.triggered + config.document_vector)
+
+        self.roles_present = nn.Linear(size, self.roles) if config.document_loss else None
+        self.classifier = nn.Sequential()
+        if config.classifier_size:
+            layers = nn.Linear(features, config.classifier_size), nn.ReLU()
+            self.classifier, features = nn.Sequential(*layers), config.classifier_size
+        self.loss: Loss = build("losses", config.loss, options, features, self.roles)
+
+    @property
+    def needs(self) -> frozenset[str]:
+        """The annotations that its stages read."""
+        stages = [*self._structures, self.candidates, self.graph]
+        return frozenset(need for stage in stages if stage is not None for need in stage.needs)
+
+    @property
+    def device(self) -> torch.device:
+        return next(self.context.parameters()).device
+
+    def prepare(self, passages: Sequence[Passage]) -> None:
+        """Let the structures do their work on annotated passages once, ahead of any batch."""
+        for structure in self._structures:
+            structure.prepare(passages)
+
+    def forward(self, batch: Batch) -> Output:
+        states = self.dropout(self._states(batch))
+        spans, side_loss = self.candidates(states, batch)
+        if self.graph:
+            parts = [self.graph(states, spans, batch)]
+        elif self.config.span_vector == "ends":
+            parts = list(memory_and_rule(states, spans))
+        else:
+            parts = [mean_over(states, spans)]
+
+        pooled = states.masked_fill(~batch.mask[..., None], -torch.inf).max(1).values
+        shared = [pooled] if self.config.document_vector else []
+        if self.triggered:
+            triggers = batch.span_table([[unit.trigger] for unit in batch.units if unit.trigger])
+            shared.append(mean_over(states, triggers))
+        parts += [vectors.index_select(0, spans[:, 0]) for vectors in shared]
+        if self.training and self.roles_present:
+            side_loss = side_loss + self._document_loss(self.roles_present(pooled), batch)
+        return Output(spans, self.classifier(torch.cat(parts, dim=1)), side_loss)
+
+    def objective(self, batch: Batch) -> Tensor:
+        """The training loss, for each unit on average."""
+        spans, vectors, loss = self(batch)
+        if len(spans):
+            loss = loss + self.loss(vectors, self.targets(spans, batch))
+        return loss / len(batch.units)
+
+    def targets(self, spans: Tensor, batch: Batch) -> Tensor:
+        """`(S, roles)`: 1 where a candidate is a gold span of the role."""
+        distinct, kinds = torch.cat([spans, batch.labels[:, :3]]).unique(dim=0, return_inverse=True)
+        table = torch.zeros(len(distinct), self.roles, device=batch.device)
+        table[kinds[len(spans) :], batch.labels[:, 3]] = 1
+        return table[kinds[: len(spans)]]
+
+    @property
+    def _structures(self) -> list[Structure]:
+        return cast(list[Structure], list(self.structures))
+
+    def _states(self, batch: Batch) -> Tensor:
+        """`(B, N, size)`: RICB's D, or with structures MREAD's H'."""
+        passages = list(dict.fromkeys(unit.passage for unit in batch.units))
+        if self.encoder:
+            matrices = self.encoder([passage.words for passage in passages])
+        else:
+            matrices = [cast(Tensor, passage.vectors) for passage in passages]
+        rows = [matrices[passages.index(unit.passage)] for unit in batch.units]
+        vectors = pad_sequence(rows, batch_first=True).to(batch.device, torch.float32)
+        states = self.context(vectors, batch)
+        if not self.structures:
+            return states
+        structures = [structure(states, batch) for structure in self._structures]
+        combined = self.combiner(states, structures, batch.mask)
+        return states + self.narrow(combined) if self.config.residual else combined
+
+    def _document_loss(self, logits: Tensor, batch: Batch) -> Tensor:
+        """A side task: which roles does each unit have at all?"""
+        present = torch.zeros_like(logits)
+        present[batch.labels[:, 0], batch.labels[:, 3]] = 1
+        loss = binary_cross_entropy_with_logits(logits, present, reduction="sum")
+        return self.config.document_loss * loss

@@ -1,0 +1,111 @@
+"""The documents to train on and to select on, and what they say of the task."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from eaecli.cache import digest
+from eaecli.config import BUNDLED, Config
+from eaecli.document import POOLED, Argument, Document, Event
+from eaecli.errors import EaeError, log
+from eaecli.formats.reading import read_documents
+from eaecli.formats.writing import to_json
+
+CORPUS = BUNDLED / "corpus.jsonl"
+
+
+@dataclass
+class Corpus:
+    """Either all events have triggers, or each document has one event at most, without."""
+
+    train: list[Document]
+    dev: list[Document]
+
+    @property
+    def events(self) -> list[Event]:
+        return [event for document in self.train for event in document.events]
+
+    @property
+    def triggered(self) -> bool:
+        return any(event.trigger for event in self.events)
+
+    @property
+    def roles(self) -> list[str]:
+        return sorted({argument.role for event in self.events for argument in event.arguments})
+
+    @property
+    def event_types(self) -> list[str]:
+        return sorted({event.type for event in self.events})
+
+    def fingerprint(self) -> str:
+        """Changes if any document or label does."""
+        return digest([[to_json(one) for one in split] for split in (self.train, self.dev)])
+
+
+def read_corpus(
+    data: Sequence[str], dev: Sequence[str], format: str | None, config: Config
+) -> Corpus:
+    """Read both splits. Without `data`, use the bundled corpus; without `dev`, hold some out."""
+    if data:
+        train = _labelled(data, format, config)
+    else:
+        train = _labelled([str(CORPUS)], "native", config)
+        log.info(
+            "No --data: training on the bundled corpus of %d short, model-labelled reports. "
+            "That shows the tool at work, but is too little for a useful model.",
+            len(train),
+        )
+        if config.candidates != "gold":  # So that the model works on plain text.
+            train = [_pooled(document) for document in train]
+    corpus = Corpus(train, _labelled(dev, format, config)) if dev else _held_out(train, config)
+    documents = corpus.train + corpus.dev
+    for document in documents:
+        if any(bool(event.trigger) != corpus.triggered for event in document.events):
+            raise EaeError(f"{document.where}: either all events must have triggers, or none")
+    types = {event.type for document in documents for event in document.events}
+    if not corpus.triggered and (len(types) > 1 or any(len(d.events) > 1 for d in documents)):
+        log.info("The events have no triggers, so each document's are pooled into one.")
+        corpus = Corpus([_pooled(d) for d in corpus.train], [_pooled(d) for d in corpus.dev])
+    return corpus
+
+
+def _has_arguments(document: Document) -> bool:
+    return any(event.arguments for event in document.events)
+
+
+def _labelled(paths: Sequence[str], format: str | None, config: Config) -> list[Document]:
+    documents = list(read_documents(paths, format, config.options))
+    if not any(map(_has_arguments, documents)):
+        raise EaeError(f"{', '.join(paths)}: no document has a labelled argument")
+    first: dict[str, Document] = {}
+    for document in documents:
+        if _has_arguments(document) and not document.text.strip():
+            raise EaeError(f"{document.where} has arguments but no text")
+        if first.setdefault(document.id, document) is not document:
+            raise EaeError(f"{document.where} has the same id as {first[document.id].source}")
+    return documents
+
+
+def _held_out(documents: list[Document], config: Config) -> Corpus:
+    """The same split whatever the seed, so that runs compare. Equal texts stay on one side."""
+    labelled = {document.text for document in documents if _has_arguments(document)}
+    if len(labelled) < 2:
+        raise EaeError("training takes two labelled documents at least, or a --dev file")
+    held: set[str] = set()
+    for texts, fewest in ((labelled, 1), ({one.text for one in documents} - labelled, 0)):
+        count = max(fewest, min(round(len(texts) * config.holdout), len(texts) - 1))
+        held.update(random.Random(0).sample(sorted(texts), count))
+    dev = [document for document in documents if document.text in held]
+    log.info("No --dev: holding out %d of the %d documents.", len(dev), len(documents))
+    return Corpus([document for document in documents if document.text not in held], dev)
+
+
+def _pooled(document: Document) -> Document:
+    """All arguments in one event. An entity that fills a role in several events counts once."""
+    arguments: list[Argument] = []
+    for event in document.events:
+        seen = {(one.role, string) for one in arguments for string in one.strings}
+        arguments += [
+            one for one in event.arguments if seen.isdisjoint((one.role, s) for s in one.strings)
+        ]
+    return replace(document, events=[Event(POOLED, None, arguments)] if arguments else [])

@@ -1,0 +1,79 @@
+"""Train a model, or go on with a run that was stopped."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+from eaecli.config import Config, resolve
+from eaecli.errors import UsageError, log
+from eaecli.model.folder import ModelFolder
+from eaecli.training.corpus import Corpus, read_corpus
+from eaecli.training.run import Request, Run
+
+
+def train(
+    data: Sequence[str | Path] = (),
+    dev: Sequence[str | Path] = (),
+    output: Path | None = None,
+    *,
+    preset: str | None = None,
+    config_file: Path | None = None,
+    settings: Mapping[str, Any] | None = None,
+    format: str | None = None,
+    device: str = "auto",
+    jobs: int = 1,
+    resume: bool = False,
+    overwrite: bool = False,
+) -> ModelFolder:
+    """Train as `eae train` does. `settings` is a table like a config file's, and overrides it."""
+    if resume and overwrite:
+        raise UsageError("give --resume or --overwrite, not both")
+    run = Run(output) if output else Run.latest() if resume else None
+    if run and resume and run.finished:
+        log.warning("the run in %s is finished already, and stays as it is", run.folder)
+        return ModelFolder.open(run.folder)
+    stored = run.request() if run and resume else None
+    if run and not stored:
+        run.check_free(overwrite)
+
+    config = resolve(preset, config_file, settings, base=stored.config if stored else None)
+    paths, dev_paths = [str(path) for path in data], [str(path) for path in dev]
+    if stored:
+        paths, dev_paths = paths or stored.data, dev_paths or stored.dev
+        format = format or stored.format
+    corpus = read_corpus(paths, dev_paths, format, config)
+    request = Request(config, absolute(paths), absolute(dev_paths), format, corpus.fingerprint())
+    if stored:
+        _check_same(request, stored)
+    return fit(request, corpus, run, device, jobs, afresh=not stored)
+
+
+def fit(
+    request: Request, corpus: Corpus, run: Run | None, device: str, jobs: int, *, afresh: bool
+) -> ModelFolder:
+    """Carry out a request, in the run's folder or a new one."""
+    from eaecli.model.device import choose_device  # Torch is slow to import: mistakes come first.
+    from eaecli.training.fitting import Fitting
+
+    fitting = Fitting(request.config, corpus, choose_device(device))
+    run = run or Run.new()
+    if afresh:
+        run.begin(request)
+    model = fitting.run(run.folder, run.checkpoint, jobs)
+    run.end()
+    return model
+
+
+def absolute(paths: Sequence[str]) -> list[str]:
+    """Paths that a run can find again from any working folder."""
+    return [path if path == "-" else str(Path(path).absolute()) for path in paths]
+
+
+def _check_same(request: Request, stored: Request) -> None:
+    keys = [field.name for field in fields(Config)]
+    changed = [key for key in keys if getattr(request.config, key) != getattr(stored.config, key)]
+    if request.fingerprint != stored.fingerprint:
+        changed.append("the data")
+    if changed:
+        raise UsageError(f"cannot resume, since these differ from the run's: {', '.join(changed)}")

@@ -1,0 +1,1 @@
+"""A merger and a loss for eae."""
