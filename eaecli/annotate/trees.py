@@ -45,7 +45,7 @@ class Tree:
         ]
         """The labels without UD's subtypes."""
         self.children: list[list[int]] = [[] for _ in parse.heads]
-        order = []
+        order: list[int] = []
         for word, head in enumerate(parse.heads):
             (order if head == word else self.children[head]).append(word)
         for word in order:  # It grows while it is read: each word comes after its head.

@@ -46,11 +46,12 @@ def lin_similarities(synsets: Sequence[str]) -> NDArray[np.float64]:
         own[i], ancestors = _contents(synset)
         for ancestor in ancestors:
             below[ancestor].append(i)
-    shared = np.diag(own)
+    shared = np.zeros((len(synsets), len(synsets)))
     # The most informative common ancestor comes last, and overwrites the others.
     for ancestor in sorted(ancestor for ancestor, rows in below.items() if len(rows) > 1):
         rows = np.array(below[ancestor])
         shared[rows[:, None], rows] = ancestor[0]
+    np.fill_diagonal(shared, own)
     return np.divide(2 * shared, own[:, None] + own, out=shared, where=shared > 0)
 
 
