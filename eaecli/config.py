@@ -57,6 +57,7 @@ class Config:
     weight_decay: float = 0.01
     averaging: float = 0.995
     document_loss: float = 1.0
+    word_loss: float = 0.3
     keep_empty: float = 0.5
     holdout: float = 0.15
     threshold: float | Literal["dev"] = "dev"
@@ -138,7 +139,7 @@ _PART_OF = {"combiner": "structures"} | dict.fromkeys(
     ["graph2token", "graph_backend"], "entity_graph"
 )
 _MAY_BE_ZERO = {"seed", "position_size", "type_size", "classifier_size", "weight_decay"}
-_MAY_BE_ZERO |= {"averaging", "document_loss", "keep_empty", "dropout", "threshold"}
+_MAY_BE_ZERO |= {"averaging", "document_loss", "word_loss", "keep_empty", "dropout", "threshold"}
 _BELOW = {"dropout": 1, "averaging": 1, "holdout": 1, "threshold": 1, "seed": 2**32}
 
 

@@ -47,7 +47,7 @@ def _events(document: Document, spec: Spec) -> Iterator[Unit]:
     passage = Passage(words)
     types = {name: index for index, name in enumerate(spec.event_types, 1)}
     for index, event in enumerate(document.triggered_events):
-        trigger = event.trigger and place(event.trigger, words)
+        trigger = place(event.trigger, words) if event.trigger else None
         if trigger is None:
             raise EaeError(f"{document.where}: a trigger of type {event.type} is not in the text")
         yield Unit(passage, index, types.get(event.type, 0), trigger)

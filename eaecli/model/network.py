@@ -5,7 +5,6 @@ from typing import NamedTuple, cast
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import binary_cross_entropy_with_logits
 from torch.nn.utils.rnn import pad_sequence
 
 from eaecli.model.candidates import Candidates
@@ -15,6 +14,7 @@ from eaecli.model.dropout import Dropout
 from eaecli.model.encoders import Encoder
 from eaecli.model.entity_graph.graph import EntityGraph
 from eaecli.model.losses import Loss
+from eaecli.model.side_tasks import SideTasks
 from eaecli.model.spans import mean_over, memory_and_rule
 from eaecli.model.spec import Spec
 from eaecli.model.structures import Structure
@@ -73,7 +73,7 @@ class Network(nn.Module):
             features = self.graph.size
         features += size * (spec.triggered + config.document_vector)
 
-        self.roles_present = nn.Linear(size, self.roles) if config.document_loss else None
+        self.side_tasks = SideTasks(config, size, self.roles)
         self.classifier = nn.Sequential()
         if config.classifier_size:
             layers = nn.Linear(features, config.classifier_size), nn.ReLU()
@@ -111,8 +111,8 @@ class Network(nn.Module):
             triggers = batch.span_table([[unit.trigger] for unit in batch.units if unit.trigger])
             shared.append(mean_over(states, triggers))
         parts += [vectors.index_select(0, spans[:, 0]) for vectors in shared]
-        if self.training and self.roles_present:
-            side_loss = side_loss + self._document_loss(self.roles_present(pooled), batch)
+        if self.training:
+            side_loss = side_loss + self.side_tasks(states, pooled, batch)
         return Output(spans, self.classifier(torch.cat(parts, dim=1)), side_loss)
 
     def objective(self, batch: Batch) -> Tensor:
@@ -148,10 +148,3 @@ class Network(nn.Module):
         structures = [structure(states, batch) for structure in self._structures]
         combined = self.combiner(states, structures, batch.mask)
         return states + self.narrow(combined) if self.config.residual else combined
-
-    def _document_loss(self, logits: Tensor, batch: Batch) -> Tensor:
-        """A side task: which roles does each unit have at all?"""
-        present = torch.zeros_like(logits)
-        present[batch.labels[:, 0], batch.labels[:, 3]] = 1
-        loss = binary_cross_entropy_with_logits(logits, present, reduction="sum")
-        return self.config.document_loss * loss

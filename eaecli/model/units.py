@@ -52,8 +52,12 @@ class Unit:
 class Batch:
     """Units padded to the longest: B units of N words."""
 
-    def __init__(self, units: Sequence[Unit], device: torch.device) -> None:
+    def __init__(
+        self, units: Sequence[Unit], device: torch.device, with_gold: bool = False
+    ) -> None:
         self.units = units
+        self.with_gold = with_gold
+        """Whether learned candidates must include the gold spans, as a loss's start needs."""
         self.device = device
         lengths = [len(unit.passage.words) for unit in units]
         self.lengths = torch.tensor(lengths, device=device)

@@ -54,7 +54,7 @@ class Trainer:
         vectors, targets = [], []
         labelled = sorted((unit for unit in self.units if unit.labels), key=_length)
         for run in batched(labelled, config.batch_size, config.batch_words):
-            batch = Batch(run, network.device)
+            batch = Batch(run, network.device, with_gold=True)
             output = network(batch)
             roles = network.targets(output.spans, batch)
             vectors.append(output.vectors[roles.any(1)])

@@ -30,7 +30,7 @@ class Learned(nn.Module):
         nn.init.constant_(self.roles.bias, -7.0)  # About one span in a thousand fills a role.
 
     def forward(self, states: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
-        """In training, the gold spans are always among the candidates."""
+        """Training adds no missed gold span, or the classifier would learn that odd ones win."""
         first, last = self.ends(states).chunk(2, dim=2)
         hidden = first[:, :, None] + self._ahead(last) + self.widths
         logits = self.roles(hidden.relu_())  # (B, N, width, roles): by start and width
@@ -41,7 +41,8 @@ class Learned(nn.Module):
             units, starts, ends, roles = batch.labels[self._fits(batch.labels)].unbind(1)
             targets = torch.zeros_like(logits)
             targets[units, starts, ends - starts - 1, roles] = 1
-            kept[units, starts, ends - starts - 1] = True
+            if batch.with_gold:
+                kept[units, starts, ends - starts - 1] = True
             weight = valid[..., None].to(logits.dtype)
             loss = binary_cross_entropy_with_logits(logits, targets, weight, reduction="sum")
         units, starts, widths = kept.nonzero().unbind(1)
