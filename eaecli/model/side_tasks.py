@@ -1,0 +1,40 @@
+"""Easier tasks that are trained beside the main one, to shape the word states."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import binary_cross_entropy_with_logits
+
+from eaecli.config import Config
+from eaecli.model.spans import words_in
+from eaecli.model.units import Batch
+
+
+class SideTasks(nn.Module):
+    """Which roles does a unit have at all, and which roles is each word a part of?"""
+
+    def __init__(self, config: Config, size: int, roles: int) -> None:
+        super().__init__()
+        self.config = config
+        self.of_unit = nn.Linear(size, roles) if config.document_loss else None
+        self.of_word = nn.Linear(size, roles) if config.word_loss else None
+        if self.of_word:
+            nn.init.constant_(self.of_word.bias, -5.0)  # Few words are in any one role.
+
+    def forward(self, states: Tensor, pooled: Tensor, batch: Batch) -> Tensor:
+        """Their weighted losses, summed over the batch. `pooled` is `(B, size)`."""
+        units, roles = batch.labels[:, 0], batch.labels[:, 3]
+        loss = states.new_zeros(())
+        if self.of_unit:
+            errors = _errors(self.of_unit(pooled), units, roles)
+            loss = loss + self.config.document_loss * errors.sum()
+        if self.of_word:
+            rows, words = words_in(batch.labels[:, :3])
+            errors = _errors(self.of_word(states), units[rows], words, roles[rows])
+            loss = loss + self.config.word_loss * (errors.sum(2) * batch.mask).sum()
+        return loss
+
+
+def _errors(logits: Tensor, *positives: Tensor) -> Tensor:
+    targets = torch.zeros_like(logits)
+    targets[positives] = 1
+    return binary_cross_entropy_with_logits(logits, targets, reduction="none")
