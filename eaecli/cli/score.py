@@ -8,7 +8,6 @@ from typer import Argument, Option
 
 from eaecli.cli import flags
 from eaecli.cli.terminal import console, printable
-from eaecli.errors import UsageError
 
 if TYPE_CHECKING:
     from rich.table import Table
@@ -41,15 +40,13 @@ def score(
     from eaecli.options import parse_options
     from eaecli.workflows import score as workflow
 
-    if type_constrained != (schema is not None):
-        raise UsageError("--type-constrained and --schema FILE go together")
     scores = workflow.score(
         predictions,
         gold,
         metric=metric,
         against=against,
         interval=interval,
-        schema=schema,
+        schema=flags.schema_file(type_constrained, schema),
         format=format,
         options=parse_options(settings or []),
     )

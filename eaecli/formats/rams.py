@@ -24,7 +24,7 @@ class RamsReader(JsonReader):
     def documents(self, record: Field, source: Source) -> Iterator[Document]:
         id = record["doc_key"].name()
         if "predictions" not in record:
-            yield _annotated(id, record, source.labels)
+            yield _annotated(id, record, source)
         elif id in source.gold:
             yield _placed(record["predictions"], source.gold[id])
         else:
@@ -54,16 +54,16 @@ def to_prediction(document: Document) -> dict[str, Any]:
     return {"doc_key": document.id, "predictions": events}
 
 
-def _annotated(id: str, record: Field, labels: bool) -> Document:
+def _annotated(id: str, record: Field, source: Source) -> Document:
     document = joined(id, [sentence.strings() for sentence in record["sentences"]])
-    tokens = Tokens(document)
+    tokens = Tokens(document, predicted=bool(source.gold))
     for trigger in record["evt_triggers"]:
         event_type = trigger.first(3)[2].first(1)[0].first(1)[0]  # [first, last, [[type, 1.0]]]
         document.events.append(Event(event_type.name(), tokens.inclusive(trigger)))
-    if spans := record["ent_spans"]:
+    if (spans := record["ent_spans"]) and not source.gold:  # Predictions only copy the gold's.
         document.candidates = in_order(map(tokens.inclusive, spans))
     events = {event.trigger: event for event in document.events}
-    for link in record["gold_evt_links"] if labels else ():
+    for link in record["gold_evt_links"] if source.labels else ():
         trigger, span, role = link.first(3)
         if not (event := events.get(tokens.inclusive(trigger))):
             raise trigger.error("is not among evt_triggers")
@@ -75,7 +75,8 @@ def _placed(predictions: Field, gold: Document) -> Document:
     """Predictions on the gold's tokens. They name no event type, so they take the gold's."""
     if gold.sentences is None:
         raise predictions.error("count tokens, but the gold document has no tokens of its own")
-    document, tokens = Document(gold.id, gold.text, sentences=gold.sentences), Tokens(gold)
+    document = Document(gold.id, gold.text, sentences=gold.sentences)
+    tokens = Tokens(gold, predicted=True)
     types = {event.trigger: event.type for event in gold.events}
     for span, *links in (list(event) for event in predictions if event.value != []):
         trigger = tokens.inclusive(span)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from eaecli import registry
 from eaecli.document import Document
-from eaecli.errors import EaeError, log
+from eaecli.errors import EaeError, log, raise_error
 from eaecli.formats import Reader, Source
 from eaecli.formats.decoding import read_bytes
 from eaecli.formats.paths import find_files, text_ids
@@ -23,14 +23,14 @@ def read_documents(
     options: Options | None = None,
     *,
     labels: bool = True,
-    on_error: Callable[[EaeError], None] | None = None,
+    on_error: Callable[[EaeError], None] = raise_error,
 ) -> Iterator[Document]:
     """The documents of files, folders, patterns and `-`, one file at a time.
 
     With `labels=False`, events keep only their triggers and types, and those without a trigger
     are dropped. A bad file or record raises an `EaeError`, or goes to `on_error` and is skipped.
     """
-    return _documents(paths, _Readers(format, options or {}), labels, {}, on_error or _raise)
+    return _documents(paths, _Readers(format, options or {}), labels, {}, on_error)
 
 
 def read_predictions(
@@ -41,7 +41,7 @@ def read_predictions(
 ) -> list[Document]:
     """Predictions in any layout. Those that only count tokens are placed on the gold's."""
     by_id = {document.id: document for document in gold}
-    return list(_documents([path], _Readers(format, options or {}), True, by_id, _raise))
+    return list(_documents([path], _Readers(format, options or {}), True, by_id, raise_error))
 
 
 class _Readers:
@@ -112,7 +112,3 @@ def _failure(name: str, error: Exception) -> str:
     if isinstance(error, EaeError):
         return str(error)
     return f"the reader {name!r} is broken: {type(error).__name__}: {error}"
-
-
-def _raise(error: EaeError) -> None:
-    raise error

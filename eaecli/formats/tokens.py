@@ -20,10 +20,14 @@ def joined(id: str, sentences: list[list[str]]) -> Document:
 
 
 class Tokens:
-    """Turns a data set's token spans into mentions."""
+    """Turns a data set's token spans into mentions.
 
-    def __init__(self, document: Document) -> None:
-        self.text = document.text
+    A `predicted` span may end before it starts, as some of BART-Gen's do. It is then an empty
+    mention, which counts as wrong.
+    """
+
+    def __init__(self, document: Document, predicted: bool = False) -> None:
+        self.text, self.predicted = document.text, predicted
         self.offsets = [span for sentence in document.sentences or () for span in sentence]
 
     def inclusive(self, span: Field) -> Mention:
@@ -36,6 +40,8 @@ class Tokens:
         return self._mention(span, span["start"].integer(), span["end"].integer())
 
     def _mention(self, span: Field, first: int, stop: int) -> Mention:
+        if self.predicted and 0 <= stop <= first < len(self.offsets):
+            return Mention("", self.offsets[first][0], self.offsets[first][0])
         if not 0 <= first < stop <= len(self.offsets):
             raise span.error(f"is not a span of the document's {len(self.offsets)} tokens")
         start, end = self.offsets[first][0], self.offsets[stop - 1][1]

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from itertools import permutations
 from math import perm
-from operator import getitem
 
 from eaecli.metrics import Counts
 
@@ -21,9 +20,13 @@ def best_pairs(gains: Sequence[Sequence[int]]) -> list[tuple[int, int]]:
     unaligned = [0] * (len(rows) - len(columns))
     matrix = [[gains[i][j] for j in columns] + unaligned for i in rows]
     width = len(columns) + len(unaligned)
+
+    def gain(alignment: Sequence[int]) -> int:
+        return sum(row[j] for row, j in zip(matrix, alignment, strict=True))
+
+    chosen: Sequence[int]
     if perm(width, len(rows)) <= FEW:
-        alignments = permutations(range(width), len(rows))
-        chosen = max(alignments, key=lambda alignment: sum(map(getitem, matrix, alignment)))
+        chosen = max(permutations(range(width), len(rows)), key=gain)
     else:
         from scipy.optimize import linear_sum_assignment
 
