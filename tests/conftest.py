@@ -14,6 +14,8 @@ from eaecli.errors import log
 
 ROOT = Path(__file__).parent.parent
 
+pytest_plugins = ["tests.small"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
 

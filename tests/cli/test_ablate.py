@@ -1,0 +1,39 @@
+import csv
+import json
+from statistics import fmean, stdev
+
+import pytest
+
+
+@pytest.fixture
+def ablate(eae, small_flags, triggered, tmp_path):
+    flags = "--data", triggered, "--dev", triggered, "-o", tmp_path / "runs", "--epochs", 12
+    return lambda *more: eae("ablate", *small_flags, *flags, *more)
+
+
+def test_rows_are_the_runs_scores_and_finished_runs_are_skipped(ablate, eae, triggered, tmp_path):
+    flags = "--seeds", "0,1", "--variant", "narrow: hidden=4", "--variant", "merge=none"
+    first = ablate(*flags, "--style", "csv")
+    base, narrow, unmerged = csv.DictReader(first.out.splitlines())
+    assert first.err.count("Training ") == 4  # The variant of the merger shares the base's weights.
+    assert (base["diff"], unmerged["config"]) == ("", "merge=none")
+    paths = tmp_path.glob("runs/narrow-*/predictions/*")
+    scores = [json.loads(eae("score", path, triggered, "--json").out)["f1"] for path in paths]
+    figures = {key: float(value) for key, value in narrow.items() if key != "config"}
+    expected = fmean(scores), stdev(scores), fmean(scores) - float(base["F1"])
+    assert (figures["F1"], figures["sd"], figures["diff"]) == pytest.approx(expected, abs=0.02)
+    assert figures["diff low"] < figures["diff"] < figures["diff high"]
+
+    again = ablate(*flags, "--style", "markdown")
+    assert "Training " not in again.err
+    assert f"| {' | '.join(narrow.values())} |" in again.out.splitlines()
+    assert "narrow" in ablate(*flags).out
+
+
+@pytest.mark.parametrize(
+    ("variant", "message"), [("loss=hinge", "unknown loss"), ("loss=bce", "same as the base")]
+)
+def test_a_bad_variant_is_refused_before_any_training(ablate, tmp_path, variant, message):
+    result = ablate("--variant", variant)
+    assert result.status == 2 and message in result.err
+    assert not (tmp_path / "runs").exists()

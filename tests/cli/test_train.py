@@ -1,0 +1,124 @@
+import json
+import shlex
+
+import pytest
+import torch
+
+from eaecli.training.trainer import Trainer
+
+
+@pytest.fixture
+def train(eae, small_flags, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return lambda *flags: eae("train", *small_flags, *flags)
+
+
+def weights(folder):
+    return (folder / "network.safetensors").read_bytes()
+
+
+def test_without_flags_it_says_what_it_uses_and_prints_a_working_command(train, eae, tmp_path):
+    result = train()
+    assert "bundled corpus" in result.err and "holding out" in result.err
+    (tmp_path / "docs").mkdir()
+    (tmp_path / "docs" / "a.txt").write_text("Gunmen bombed the courthouse.")
+    extracted = eae(*shlex.split(result.out)[1:])
+    assert (extracted.status, json.loads(extracted.out)["id"]) == (0, "a")
+    assert "model-2" in train().out
+
+
+def test_the_seed_decides_the_model(train, tmp_path):
+    for name, seed in (("a", 1), ("b", 1), ("c", 2)):
+        torch.manual_seed(ord(name))
+        train("-o", name, "--seed", seed)
+    assert weights(tmp_path / "a") == weights(tmp_path / "b") != weights(tmp_path / "c")
+
+
+@pytest.mark.parametrize("loss", ["bce", "closed-boundary"])
+@pytest.mark.parametrize("stop", [1, 3])
+def test_a_resumed_run_gives_the_model_of_an_unbroken_one(
+    train, eae, tmp_path, monkeypatch, loss, stop
+):
+    flags, run_epoch = ("--epochs", 4, "--loss", loss), Trainer.run_epoch
+
+    def interrupted(trainer, epoch):
+        result = run_epoch(trainer, epoch)
+        if epoch == stop:
+            raise KeyboardInterrupt
+        return result
+
+    train("-o", "whole", *flags)
+    with monkeypatch.context() as patch:
+        patch.setattr(Trainer, "run_epoch", interrupted)
+        assert train(*flags).status != 0
+    assert "--resume" in train("-o", "models/model-1", *flags).err
+    assert "differ from the run's: seed" in eae("train", "--resume", "--seed", 5).err
+    assert eae("train", "--resume").err.count("Epoch") == 5 - stop
+    assert weights(tmp_path / "models" / "model-1") == weights(tmp_path / "whole")
+
+
+def test_it_replaces_a_model_only_when_asked_and_nothing_else_ever(train, tmp_path):
+    train("-o", "model")
+    before = weights(tmp_path / "model")
+    assert train("-o", "model", "--seed", 1).status == 2
+    assert weights(tmp_path / "model") == before
+    assert train("-o", "model", "--seed", 1, "--overwrite").status == 0
+    assert weights(tmp_path / "model") != before
+    (tmp_path / "other").mkdir()
+    (tmp_path / "other" / "config.json").write_text("{}")
+    assert train("-o", "other", "--overwrite").status != 0
+    assert (tmp_path / "other" / "config.json").read_text() == "{}"
+
+
+def test_the_recorded_score_is_that_of_extract_and_score(eae, triggered_model, triggered, tmp_path):
+    record = json.loads(eae("inspect", triggered_model, "--json").out)["training"]
+    eae("extract", triggered, "--model", triggered_model, "-o", tmp_path / "pred.json")
+    scored = json.loads(eae("score", tmp_path / "pred.json", triggered, "--json").out)
+    assert scored["f1"] == record["dev"]["f1"] > 70
+    assert scored["f1"] == pytest.approx(max(row["f1"] for row in record["history"]), abs=0.01)
+
+
+def test_roles_come_from_gold_written_without_offsets(train, eae, tmp_path):
+    lines = (
+        json.dumps({"id": name, "text": f"They recalled {name}.", "events": [{"arguments": [one]}]})
+        for name in ("kettles", "prams", "toys")
+        for one in [{"role": "Product", "text": name}]
+    )
+    (tmp_path / "gold.jsonl").write_text("\n".join(lines))
+    train("--data", "gold.jsonl", "-o", "model")
+    assert json.loads(eae("inspect", "./model", "--json").out)["roles"] == ["Product"]
+
+
+def test_data_without_clusters_says_what_merges_instead(train, triggered, tmp_path):
+    documents = [json.loads(line) for line in triggered.read_text().splitlines()]
+    for event in (event for document in documents for event in document["events"]):
+        for argument in event["arguments"]:
+            del argument["mentions"]
+    (tmp_path / "bare.json").write_text(json.dumps(documents))
+    result = train("--data", "bare.json", "--merge", "tmm")
+    assert result.status == 0 and "using 'string'" in result.err
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (["--device", "cuda"], "cannot use CUDA"),
+        (["--finetune"], "needs an encoder with weights"),
+        (["--data", "missing.json"], "missing.json"),
+        (["--preset", "rcib"], "choose from mread, ricb"),
+    ],
+)
+def test_what_cannot_train_is_refused_before_any_work(train, tmp_path, monkeypatch, flags, message):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    result = train(*flags)
+    assert result.status != 0 and message in result.err
+    assert not (tmp_path / "models").exists()
+
+
+def test_inspect_shows_the_curve_and_the_structure_weights(train, eae):
+    train("-o", "model", "--structures", "context,sent", "--set", "gtn.channels=2")
+    mixing = json.loads(eae("inspect", "./model", "--json").out)["mixing"]
+    assert [list(row) for one in mixing for row in one] == [["context", "sent", "identity"]] * 6
+    assert sum(mixing[1][2].values()) == pytest.approx(1)
+    shown = eae("inspect", "./model").out
+    assert all(part in shown for part in ("gtn.channels = 2", "(kept)", "micro average", "2.3"))

@@ -1,0 +1,86 @@
+"""What every model must do, for each preset and a covering set of mixes."""
+
+from dataclasses import replace
+
+import pytest
+import torch
+
+import eaecli
+from eaecli.config import resolve
+from eaecli.model.units import Batch
+from eaecli.training.corpus import read_corpus
+from eaecli.training.dev import DevRun
+from eaecli.training.fitting import Fitting
+
+FOUR = "dep,context,gloss,coref"
+GRAPH = {"entity_graph": True}
+MIXES = {
+    # The preset, its changes, and the data.
+    "default": (None, {}, "muc"),
+    "ricb": ("ricb", {"tmm": {"epochs": 1}}, "muc"),
+    "mread": ("mread", {}, "rams"),
+    "finetune": (None, {"finetune": True}, "muc"),
+    "gtn on muc": (None, {"structures": FOUR}, "muc"),
+    "gtn on wikievents": (None, {"structures": FOUR}, "wikievents"),
+    "gtn with spheres": (None, {"structures": FOUR, "loss": "closed-boundary"}, "rams"),
+    "ricb on rams": ("ricb", {"graph2token": False, "loss": "softmax"}, "rams"),
+    "mread on muc": ("mread", {"candidates": "chunks", "combiner": "separate"}, "muc"),
+    "mread end to end": ("mread", GRAPH | {"candidates": "learned", "combiner": "one-hop"}, "rams"),
+    "gold with the graph": ("mread", GRAPH | {"per_candidate": False, "loss": "bce"}, "rams"),
+}
+FILES = {
+    "muc": "muc4/roles/train.json",
+    "rams": "rams/reduced/train.jsonlines",
+    "wikievents": "wikievents/train.jsonl",
+}
+
+
+@pytest.fixture(scope="module", params=MIXES)
+def trained(request, data, linguistics, tiny_bert, tmp_path_factory):
+    """A finished `Fitting` on a few short documents of a real data set, and its model's folder."""
+    preset, changes, name = MIXES[request.param]
+    settings = {"encoder": str(tiny_bert), "hidden": 8, "epochs": 2, "spare_mergers": []}
+    config = resolve(preset, flags=settings | {"threshold": 0, "batch_size": 2} | changes)
+    corpus = read_corpus([str(data / FILES[name])], [], None, config)
+    rich = [one for one in corpus.train if sum(len(e.arguments) for e in one.events) > 2]
+    few = sorted(rich, key=lambda document: len(document.text))[:6]
+    fitting = Fitting(config, replace(corpus, train=few, dev=few[:2]), torch.device("cpu"))
+    folder = tmp_path_factory.mktemp("model")
+    return fitting, fitting.run(folder, folder / "checkpoint", jobs=1).path
+
+
+def units_of(fitting):
+    return [unit for _, units in fitting.train for unit in units[:2]]
+
+
+def test_it_trains(trained):
+    first, second = trained[0].spec.training["history"]
+    assert second["loss"] < first["loss"]
+
+
+def test_every_parameter_gets_a_gradient(trained):
+    network = trained[0].network.train()
+    network.zero_grad()
+    network.objective(Batch(units_of(trained[0]), network.device)).backward()
+    weights = [(name, p) for name, p in network.named_parameters() if p.requires_grad]
+    assert [name for name, p in weights if p.grad is None or not p.grad.any()] == []
+
+
+def test_the_saved_model_predicts_the_same(trained):
+    fitting, folder = trained
+    spec = fitting.spec
+    expected = DevRun(fitting.network, spec, fitting.dev).predictions(
+        spec.threshold, fitting.mergers[spec.config.merge]
+    )
+    assert any(event.arguments for document in expected for event in document.events)
+    assert eaecli.load(folder, device="cpu").extract(fitting.corpus.dev) == expected
+
+
+@torch.no_grad()
+def test_batched_equals_single(trained):
+    network, units = trained[0].network.eval(), units_of(trained[0])
+    together = network(Batch(units, network.device))
+    for index, unit in enumerate(units):
+        alone, own = network(Batch([unit], network.device)), together.spans[:, 0] == index
+        assert torch.equal(together.spans[own, 1:], alone.spans[:, 1:])
+        torch.testing.assert_close(together.vectors[own], alone.vectors, atol=1e-4, rtol=1e-3)

@@ -1,0 +1,88 @@
+"""The bundled model `muc4` and the owner's commands, on the real encoder."""
+
+import json
+import shutil
+
+import pytest
+
+import eaecli
+from eaecli.config import BUNDLED, resolve
+from eaecli.document import Argument
+from eaecli.formats.reading import read_documents
+from eaecli.metrics.evaluation import evaluate
+from eaecli.options import resolved
+from tests.conftest import ROOT
+
+EXAMPLES = ROOT / "examples"
+
+
+@pytest.fixture(scope="module")
+def muc4():
+    return eaecli.load("muc4", merge="tmm", device="cpu")
+
+
+def text_of(name):
+    return (EXAMPLES / "docs" / f"{name}.txt").read_text(encoding="utf-8")
+
+
+def found(document):
+    return [(a.role, a.text.lower()) for event in document.events for a in event.arguments]
+
+
+def test_the_three_commands_run_as_typed(eae, linguistics, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(EXAMPLES, tmp_path / "examples"))
+    train = eae("train", "--structures", "dep,context,gloss,coref", "--combiner", "gtn")
+    assert train.status == 0 and "--model models/model-1" in train.out
+    shipped = json.loads(eae("score", "pred.json", "gold.json", "--json").out)
+    extract = eae("extract", "docs/*.txt", "--merge", "tmm")
+    assert (extract.status, extract.err) == (0, "")
+    (tmp_path / "examples" / "pred.json").write_text(extract.out, encoding="utf-8")
+    score = eae("score", "pred.json", "gold.json", "--metric", "ceaf-tf", "--json")
+    assert json.loads(score.out)["f1"] == shipped["f1"] > 70
+
+
+@pytest.mark.parametrize("name", ["recipe", "weather"])
+def test_nothing_is_found_where_nothing_happens(muc4, name):
+    assert muc4.extract(text_of(name))[0].events == []
+
+
+def test_the_last_paragraph_of_a_long_document_is_read(muc4):
+    filler = (text_of("weather") + "\n\n" + text_of("recipe") + "\n\n") * 6
+    ending = "Guerrillas kidnapped the mayor, Anton Belmar, from his home on Friday."
+    [document] = muc4.extract(filler + ending)
+    assert len(filler.split()) > 1500
+    assert ("Victim", "anton belmar") in found(document)
+
+
+def test_capitals_and_hard_wraps_change_nothing(muc4):
+    text = text_of("kidnapping")
+    plain, shouted = muc4.extract([text, text.upper().replace(" the ", "\r\nthe ")])
+    assert found(plain) == found(shouted) != []
+
+
+@pytest.mark.parametrize(
+    ("names", "entities"),
+    [
+        (["Army of National Liberation", "ELN"], 1),
+        (["houses", "vehicle"], 2),
+        (["Maria Garcia", "Pedro Garcia"], 2),
+        (["Maria Garcia", "Garcia", "Pedro Garcia"], 2),
+    ],
+)
+def test_its_matcher_joins_aliases_and_keeps_others_apart(muc4, names, entities):
+    mentions = [Argument("Role", n, 50 * i, 50 * i + len(n), 0.9) for i, n in enumerate(names)]
+    assert len(muc4.merger.merge(mentions)) == entities
+
+
+def test_it_is_small_and_is_what_the_committed_config_describes(muc4):
+    assert sum(path.stat().st_size for path in (BUNDLED / "muc4").iterdir()) < 10_000_000
+    config, stored = resolve(file=EXAMPLES / "muc4.toml"), muc4.spec.config.to_json()
+    options = {name: resolved(stage, name, config.options) for stage, name in config.components()}
+    assert config.to_json() | {"options": options, "merge": "tmm"} == stored
+
+
+def test_its_dev_score_is_the_recorded_one(data):
+    model, gold = eaecli.load("muc4"), list(read_documents([data / "muc4/roles/dev.json"]))
+    f1 = evaluate(model.extract(gold), gold).f1
+    assert f1 == pytest.approx(model.spec.training["dev"]["f1"], abs=0.3)
+    assert f1 >= 56
