@@ -72,7 +72,7 @@ def resolve(words: Words, parse: Annotations) -> list[list[Span]]:
     entities = DisjointSet(range(len(mentions)))
     for links in (
         _same_words(mentions),
-        _acronyms(mentions, forms, parse),
+        _acronyms(mentions),
         _appositions(mentions, tree),
         _pronouns(mentions, words, tree),
     ):
@@ -125,29 +125,26 @@ def _same_words(mentions: Sequence[_Mention]) -> Iterator[Link]:
         earlier.append(i)
 
 
-def _acronyms(
-    mentions: Sequence[_Mention], forms: Sequence[str], parse: Annotations
-) -> Iterator[Link]:
-    """A word that spells a phrase's initials, or a lone word in brackets after a phrase."""
-    spelled: dict[str, int] = {}
+def _acronyms(mentions: Sequence[_Mention]) -> Iterator[Link]:
+    """A noun that spells a phrase's initials. A pronoun may do so by chance: "it", "he"."""
+    spelled = {
+        "".join(word[0] for word in mention.words if word not in _SMALL_WORDS): i
+        for i, mention in enumerate(mentions)
+    }
     for i, mention in enumerate(mentions):
-        start, end = mention.span
-        if len(mention.words) > 1 or mention.is_pronoun:
-            initials = "".join(word[0] for word in mention.words if word not in _SMALL_WORDS)
-            spelled[initials] = i
-    for i, mention in enumerate(mentions):
-        letters = mention.words[0].replace(".", "")
-        if len(mention.words) == 1 and len(letters) > 1 and letters in spelled:
-            yield spelled[letters], i
+        if len(mention.words) == 1 and not mention.is_pronoun:
+            letters = mention.words[0].replace(".", "")
+            if len(letters) > 1 and letters in spelled:
+                yield spelled[letters], i
 
 
 def _appositions(mentions: Sequence[_Mention], tree: Tree) -> Iterator[Link]:
-    """ "The mayor, Ana Ruiz". Both schemes hang the second phrase from the first."""
+    """As in "the mayor, Ana Ruiz". Both schemes hang the second phrase from the first."""
     at = {mention.head: i for i, mention in enumerate(mentions)}
     for head, i in at.items():
-        if tree.relations[head] == "appos" and (j := at.get(tree.parse.heads[head])) is not None:
-            if (mentions[i].kind == "they") == (mentions[j].kind == "they"):
-                yield j, i
+        j = at.get(tree.parse.heads[head]) if tree.relations[head] == "appos" else None
+        if j is not None and (mentions[i].kind == "they") == (mentions[j].kind == "they"):
+            yield j, i
 
 
 def _pronouns(mentions: Sequence[_Mention], words: Words, tree: Tree) -> Iterator[Link]:
