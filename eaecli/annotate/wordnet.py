@@ -4,11 +4,14 @@ A synset goes by its name, such as `bomb.n.01`.
 """
 
 import io
+import shlex
+import sys
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache, lru_cache
+from pathlib import Path
 from typing import Any
 
 import nltk
@@ -94,8 +97,7 @@ def _reading(package: str) -> Iterator[Any]:
         yield root
     except (OSError, ValueError) as error:
         raise EaeError(
-            f"NLTK cannot read {root}: {error}; "
-            f"get a new copy with: python -m nltk.downloader --force {package}"
+            f"NLTK cannot read {root}: {error}; get a new copy with: {_command(package)}"
         ) from error
 
 
@@ -114,5 +116,18 @@ def _locate(package: str) -> Any:
             refusal = f" ({refusals[0].message})" if refusals else ""
             raise EaeError(
                 f"NLTK's {package} was not found{refusal} and could not be fetched; "
-                f"get it with: python -m nltk.downloader {package}"
+                f"get it with: {_command(package)}"
             ) from error
+
+
+def _command(package: str) -> str:
+    """The shell command that gives NLTK a package that it will read."""
+    if not Path(sys.prefix, "lib", "nltk_data", "corpora", package).is_dir():
+        return f"python -m nltk.downloader --force {package}"
+    # Conda's files are group-writable hard links, which NLTK refuses. It looks here before there.
+    prefix = shlex.quote(sys.prefix)
+    return (
+        f"mkdir -p {prefix}/nltk_data/corpora && "
+        f"cp -R {prefix}/lib/nltk_data/corpora/{package} {prefix}/nltk_data/corpora && "
+        f"chmod -R go-w {prefix}/nltk_data"
+    )

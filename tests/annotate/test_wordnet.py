@@ -1,6 +1,9 @@
 """WordNet's senses and Lin similarity against NLTK's own, and what happens when it is missing."""
 
+import os
 import random
+import subprocess
+import sys
 import warnings
 import zipfile
 from unittest.mock import Mock
@@ -59,14 +62,14 @@ def test_lin_similarity_equals_nltks(installed):
 
 @pytest.mark.parametrize("name", ["gloss", "struct"])
 def test_a_missing_wordnet_stops_construction_and_names_the_command(name, empty):
-    with pytest.raises(EaeError, match=r"python -m nltk\.downloader wordnet$"):
+    with pytest.raises(EaeError, match=r"python -m nltk\.downloader --force wordnet$"):
         build("structures", name, {}, SIZE, FakeEncoder())
 
 
 def test_only_struct_needs_the_information_content(empty, monkeypatch):
     monkeypatch.setattr(wordnet, "reader", Mock())
     build("structures", "gloss", {}, SIZE, FakeEncoder())
-    with pytest.raises(EaeError, match=r"python -m nltk\.downloader wordnet_ic$"):
+    with pytest.raises(EaeError, match=r"python -m nltk\.downloader --force wordnet_ic$"):
         build("structures", "struct", {}, SIZE, FakeEncoder())
 
 
@@ -95,3 +98,24 @@ def test_nltks_reason_for_passing_over_a_copy_is_shown(empty, monkeypatch):
     monkeypatch.setattr(nltk.data, "find", find)
     with pytest.raises(EaeError, match="writable by another account"):
         wordnet.reader()
+
+
+@pytest.mark.parametrize("mode", [0o664, 0o644])
+def test_the_command_for_a_conda_environment_makes_a_readable_copy(
+    mode, empty, monkeypatch, tmp_path, require
+):
+    require(hasattr(nltk, "pathsec"), "an NLTK that checks who can alter its data")
+    prefix, packaged = tmp_path / "an env", tmp_path / "packaged"
+    folder = prefix
+    for part in "", "lib", "nltk_data", "corpora", "wordnet_ic":
+        (folder := folder / part).mkdir(mode=0o700)
+    packaged.write_text("header\n1740n 8 ROOT\n")
+    packaged.chmod(mode)
+    os.link(packaged, folder / "ic-brown.dat")
+    monkeypatch.setattr(sys, "prefix", str(prefix))
+    monkeypatch.setattr(nltk.data, "path", [f"{prefix}/nltk_data", f"{prefix}/lib/nltk_data"])
+
+    with pytest.raises(EaeError, match="with: mkdir") as refusal:
+        wordnet.frequencies()
+    subprocess.run(str(refusal.value).rpartition("with: ")[2], shell=True, check=True)
+    assert wordnet.frequencies()["n"] == {0: 8, 1740: 8}
