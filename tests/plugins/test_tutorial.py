@@ -18,7 +18,6 @@ from eaecli.registry import STAGES
 ROOT = Path(__file__).parents[2]
 PACKAGE = ROOT / "plugins" / "eae-tutorial"
 PAGE = (ROOT / "docs" / "plugins.md").read_text("utf-8")
-ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 
 
 def python(*arguments, **environment):
@@ -108,10 +107,12 @@ def test_eae_lists_the_installed_components(eae_with_plugin):
 
 
 def test_a_model_trains_and_extracts_with_them(eae_with_plugin, module, tmp_path):
-    model = tmp_path / "model"
+    model, vectors = tmp_path / "model", tmp_path / "vectors.txt"
+    vectors.write_text("the 1 0 0\nof 0 1 0\nbomb 0 0 1\n")
     eae_with_plugin(
-        *["train", "--encoder", ENCODER, "--loss", "focal", "--merge", "head-word"],
-        *["--set", "focal.gamma=1.5", "--set", "spare_mergers=[]", "--epochs", "2", "-o", model],
+        *["train", "--encoder", f"static:{vectors}", "--loss", "focal", "--merge", "head-word"],
+        *["--set", "focal.gamma=1.5", "--set", "spare_mergers=[]", "--epochs", "1", "-o", model],
+        *["--set", "hidden=8", "--set", "threshold=0"],  # So that even this model finds mentions.
     )
     config = json.loads((model / "config.json").read_bytes())["config"]
     assert (config["loss"], config["merge"]) == ("focal", "head-word")
@@ -120,7 +121,8 @@ def test_a_model_trains_and_extracts_with_them(eae_with_plugin, module, tmp_path
     lines = eae_with_plugin("extract", ROOT / "examples" / "docs", "--model", model).splitlines()
     events = [event for line in lines for event in json.loads(line)["events"]]
     head_word = module("head_word").head_word
-    assert any(event["arguments"] for event in events)
+    arguments = [argument for event in events for argument in event["arguments"]]
+    assert any(len({m["text"].casefold() for m in a["mentions"]}) > 1 for a in arguments)
     for event in events:
         heads = [
             (argument["role"], head)
