@@ -25,7 +25,10 @@ class Source:
     labels: bool = True
     """If false, arguments and events without a trigger are not read."""
     gold: Mapping[str, Document] = field(default_factory=dict, repr=False)
-    """If the input holds predictions, the documents that they are about, by id."""
+    """If the input holds predictions, the documents that they are about, by id.
+
+    A prediction has `candidates` only if it was chosen among them, not where it copies the gold's.
+    """
 
     @property
     def suffix(self) -> str:

@@ -26,6 +26,7 @@ class BnbReader(JsonReader):
             for role, fillers in (roles.items() if source.labels or roles.value else ())
             for filler in fillers
         ]
-        document.candidates = in_order(argument.mention for argument in arguments)
+        if not source.gold:
+            document.candidates = in_order(argument.mention for argument in arguments)
         document.events = [Event(trigger.text.lower(), trigger, arguments if source.labels else [])]
         yield document

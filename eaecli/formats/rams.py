@@ -60,7 +60,7 @@ def _annotated(id: str, record: Field, source: Source) -> Document:
     for trigger in record["evt_triggers"]:
         event_type = trigger.first(3)[2].first(1)[0].first(1)[0]  # [first, last, [[type, 1.0]]]
         document.events.append(Event(event_type.name(), tokens.inclusive(trigger)))
-    if (spans := record["ent_spans"]) and not source.gold:  # Predictions only copy the gold's.
+    if (spans := record["ent_spans"]) and not source.gold:
         document.candidates = in_order(map(tokens.inclusive, spans))
     events = {event.trigger: event for event in document.events}
     for link in record["gold_evt_links"] if source.labels else ():

@@ -100,6 +100,8 @@ def _documents(
             report(error)
             continue
         name, id = (str(path), ids.get(path, path.stem)) if path else ("stdin", "stdin")
+        if not data.strip():
+            log.warning("%s is empty", name)
         for item in readers.read(Source(name, id, path, data, labels, gold)):
             if isinstance(item, EaeError):
                 report(item)

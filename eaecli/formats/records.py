@@ -123,7 +123,10 @@ class _Parser:
         except json.JSONDecodeError as error:
             self._move(error.pos)
             cause = re.sub(r"( starting)? at$", "", error.msg[0].lower() + error.msg[1:])
-            raise self._error(f"{cause} at column {error.colno}") from None
+            if self.text[: self.at].rstrip().endswith(",") and self._peek() in ("]", "}"):
+                cause = "a trailing comma before the bracket"
+            found = self.text[self.at : self.at + 20].partition("\n")[0]
+            raise self._error(f"{cause} at column {error.colno}: {found!r}") from None
         except ValueError as error:
             raise self._error(str(error)) from None
         except RecursionError:

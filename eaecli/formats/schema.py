@@ -7,13 +7,13 @@ from eaecli.document import Schema
 from eaecli.errors import EaeError
 from eaecli.formats.decoding import read_text
 from eaecli.formats.fields import Field
-from eaecli.formats.records import valid_records
+from eaecli.formats.records import JSON_SUFFIXES, valid_records
 
 
 def read_schema(path: str | Path) -> Schema:
     """Read RAMS's multiplicities, WikiEvents' KAIROS roles, or JSON of roles by type."""
     text, name = read_text(path), str(path)
-    if text.lstrip().startswith(("{", "[")):
+    if name.lower().endswith(JSON_SUFFIXES) or text.lstrip().startswith(("{", "[")):
         records = valid_records(text, name)
         schema = {type: _roles(roles) for record in records for type, roles in record.items()}
     else:

@@ -29,7 +29,8 @@ class WikiEventsReader(JsonReader):
         document = joined(record["doc_id"].name(), _sentences(record))
         tokens, listed = Tokens(document), record["entity_mentions"]
         entities = {entity["id"].name(): tokens.exclusive(entity) for entity in listed or ()}
-        document.candidates = in_order(entities.values()) if listed else None
+        if listed and not source.gold:
+            document.candidates = in_order(entities.values())
         clusters = self._clusters(document.id, entities, source) if source.labels else {}
         for field in record["event_mentions"] if source.labels else record["event_mentions"] or ():
             event = Event(field["event_type"].name(), tokens.exclusive(field["trigger"]))

@@ -2,6 +2,7 @@
 
 import re
 import string
+import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
@@ -59,8 +60,9 @@ class CeafTf:
 
 @lru_cache(maxsize=1 << 16)
 def normalise(text: str) -> str:
-    """Lower-case, then drop ASCII punctuation, articles and extra spaces."""
-    return " ".join(_ARTICLE.sub(" ", text.lower().translate(_PUNCTUATION)).split())
+    """Compose accents and lower-case, then drop ASCII punctuation, articles and extra spaces."""
+    text = unicodedata.normalize("NFC", text).lower()
+    return " ".join(_ARTICLE.sub(" ", text.translate(_PUNCTUATION)).split())
 
 
 def _has_several_templates(document: Document) -> bool:

@@ -4,6 +4,10 @@ import sys
 
 import pytest
 
+from eaecli.document import Argument
+from eaecli.formats.reading import read_documents
+from eaecli.formats.writing import write_documents
+
 GRIT = "muc4/outputs/grit.json", "muc4/roles/test.json"
 GTT = "muc4/outputs/gtt.json", "muc4/templates/test.json"
 BART = "rams/outputs/bart-gen.jsonlines", "rams/test.jsonlines"
@@ -143,3 +147,15 @@ def test_wrong_usage(eae, write, flags, message):
     result = eae("score", gold, gold, *flags)
     assert result.status == 2
     assert message in result.err
+
+
+def test_wikievents_credits_another_mention_of_the_cluster(scored, data, tmp_path):
+    gold = data / "wikievents/dev.jsonl"
+    documents = list(read_documents([gold]))
+    for event in (event for document in documents for event in document.events):
+        last = [(argument.role, argument.mentions[-1]) for argument in event.arguments]
+        event.arguments = [Argument(role, m.text, m.start, m.end) for role, m in last]
+    write_documents(documents, tmp_path / "p.json")
+    report = scored(tmp_path / "p.json", gold)
+    assert report["f1"] < 90
+    assert report["extras"]["relaxed"]["coreference"]["f1"] == 100

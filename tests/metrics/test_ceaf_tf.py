@@ -52,6 +52,7 @@ def templates(kinds, most_mentions):
         ("a car-bomb,\nan anthem", "carbomb anthem"),
         ("T.H.E theatre", "theatre"),
         ("“Él”", "“él”"),
+        ("Pen\u0303a", "peña"),
     ],
 )
 def test_normalisation(text, normal):
