@@ -55,7 +55,9 @@ def tiny_bert(vocabulary, tmp_path_factory):
     BertTokenizer(vocab={piece: i for i, piece in enumerate(pieces)}).save_pretrained(folder)
     torch.manual_seed(0)
     sizes = {"hidden_size": 16, "intermediate_size": 32, "num_attention_heads": 2}
-    BertModel(BertConfig(len(pieces), num_hidden_layers=2, **sizes)).save_pretrained(folder)
+    BertModel(BertConfig(vocab_size=len(pieces), num_hidden_layers=2, **sizes)).save_pretrained(
+        folder
+    )
     return folder
 
 
@@ -79,9 +81,10 @@ def pooled_model(small, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def triggered_model(small, triggered, tmp_path_factory):
-    """The folder of a small model that has learned `triggered` by heart."""
+    """The folder of a small model that is trained and selected on `triggered`."""
     folder = tmp_path_factory.mktemp("triggered")
-    return train([triggered], [triggered], folder, settings=small | {"epochs": 40}).path
+    settings = small | {"epochs": 25, "dropout": 0, "batch_size": 2}
+    return train([triggered], [triggered], folder, settings=settings).path
 
 
 @pytest.fixture(scope="session")

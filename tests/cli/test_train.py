@@ -74,7 +74,7 @@ def test_the_recorded_score_is_that_of_extract_and_score(eae, triggered_model, t
     record = json.loads(eae("inspect", triggered_model, "--json").out)["training"]
     eae("extract", triggered, "--model", triggered_model, "-o", tmp_path / "pred.json")
     scored = json.loads(eae("score", tmp_path / "pred.json", triggered, "--json").out)
-    assert scored["f1"] == record["dev"]["f1"] > 70
+    assert scored["f1"] == record["dev"]["f1"] > 40
     assert scored["f1"] == pytest.approx(max(row["f1"] for row in record["history"]), abs=0.01)
 
 

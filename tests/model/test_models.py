@@ -11,6 +11,7 @@ from eaecli.model.units import Batch
 from eaecli.training.corpus import read_corpus
 from eaecli.training.dev import DevRun
 from eaecli.training.fitting import Fitting
+from tests.small import SMALL
 
 FOUR = "dep,context,gloss,coref"
 GRAPH = {"entity_graph": True}
@@ -39,8 +40,9 @@ FILES = {
 def trained(request, data, linguistics, tiny_bert, tmp_path_factory):
     """A finished `Fitting` on a few short documents of a real data set, and its model's folder."""
     preset, changes, name = MIXES[request.param]
-    settings = {"encoder": str(tiny_bert), "hidden": 8, "epochs": 2, "spare_mergers": []}
-    config = resolve(preset, flags=settings | {"threshold": 0, "batch_size": 2} | changes)
+    settings = SMALL | {"encoder": str(tiny_bert), "epochs": 4, "threshold": 0, "batch_size": 2}
+    settings |= {combiner: {"hidden": 16} for combiner in ("gtn", "one-hop", "separate")}
+    config = resolve(preset, flags=settings | changes)
     corpus = read_corpus([str(data / FILES[name])], [], None, config)
     rich = [one for one in corpus.train if sum(len(e.arguments) for e in one.events) > 2]
     few = sorted(rich, key=lambda document: len(document.text))[:6]
@@ -50,18 +52,22 @@ def trained(request, data, linguistics, tiny_bert, tmp_path_factory):
 
 
 def units_of(fitting):
-    return [unit for _, units in fitting.train for unit in units[:2]]
+    return [replace(u, labels=list(u.labels)) for _, units in fitting.train for u in units[:2]]
 
 
 def test_it_trains(trained):
-    first, second = trained[0].spec.training["history"]
-    assert second["loss"] < first["loss"]
+    first, *_, last = trained[0].spec.training["history"]
+    assert last["loss"] < first["loss"]
 
 
 def test_every_parameter_gets_a_gradient(trained):
-    network = trained[0].network.train()
+    network, units = trained[0].network.train(), units_of(trained[0])
+    if network.graph:  # Attention has a choice only where candidates corefer.
+        for unit in units:
+            unit.labels += [(span, 0) for chain in unit.passage.parse.chains for span in chain]
+            unit.given = sorted({span for span, _ in unit.labels})
     network.zero_grad()
-    network.objective(Batch(units_of(trained[0]), network.device)).backward()
+    network.objective(Batch(units, network.device, with_gold=True)).backward()
     weights = [(name, p) for name, p in network.named_parameters() if p.requires_grad]
     assert [name for name, p in weights if p.grad is None or not p.grad.any()] == []
 
@@ -72,8 +78,10 @@ def test_the_saved_model_predicts_the_same(trained):
     expected = DevRun(fitting.network, spec, fitting.dev).predictions(
         spec.threshold, fitting.mergers[spec.config.merge]
     )
-    assert any(event.arguments for document in expected for event in document.events)
-    assert eaecli.load(folder, device="cpu").extract(fitting.corpus.dev) == expected
+    loaded = eaecli.load(folder, device="cpu")
+    assert loaded.extract(fitting.corpus.dev) == expected
+    batch = Batch(units_of(fitting), fitting.network.device)
+    assert torch.equal(loaded.pipeline.network(batch).vectors, fitting.network(batch).vectors)
 
 
 @torch.no_grad()
