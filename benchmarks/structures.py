@@ -16,6 +16,7 @@ from torch import nn
 from eaecli.annotate.annotations import COREFERENCE, PARSE
 from eaecli.annotate.pipeline import annotate
 from eaecli.formats.reading import read_documents
+from eaecli.model.structures.context import Context
 from eaecli.model.structures.graphs import dense
 from eaecli.model.units import Batch, Passage, Unit
 from eaecli.options import build
@@ -67,8 +68,8 @@ def compare(structures: Sequence[nn.Module], passage: Passage, units: int, runs:
     times = [(seconds(ours), seconds(printed)) for _ in range(runs)]
     fast, slow = map(min, zip(*times, strict=True))
     print(
-        f"gtn, {units} × {words} words: {1000 * fast:.0f} ms, literal {1000 * slow:.0f} ms, "
-        f"{slow / fast:.1f} times as fast"
+        f"gtn, {len(structures)} structures, {units} × {words} words: {1000 * fast:.0f} ms, "
+        f"literal {1000 * slow:.0f} ms, {slow / fast:.1f} times as fast"
     )
 
 
@@ -89,16 +90,19 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rams", type=Path, help="a RAMS file of at least 50 documents")
     parser.add_argument("--encoder", default="google-bert/bert-base-uncased")
+    parser.add_argument("--words", type=int, default=2000, help="the long passage's length")
     arguments = parser.parse_args()
     torch.set_num_threads(1)
     torch.manual_seed(0)
     encoder = build("encoders", "transformer", {}, arguments.encoder)
     structures = [build("structures", name, {}, SIZE, encoder) for name in STRUCTURES]
     texts = [words_of(document) for document in read_documents([arguments.rams])][:DOCUMENTS]
-    short, long, *passages = parsed([joined(texts, 130), joined(texts, 2000), *texts])
+    short, long, *passages = parsed([joined(texts, 130), joined(texts, arguments.words), *texts])
 
     compare(structures, short, units=16, runs=7)
     compare(structures, long, units=1, runs=2)
+    # `context` alone has full rank, so its N² products are most of the time that is left.
+    compare([s for s in structures if not isinstance(s, Context)], long, units=1, runs=2)
     for caches in "cold", "warm":
         times = [1000 * build_all(structures, passage) for passage in passages]
         print(
