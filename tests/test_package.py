@@ -41,3 +41,14 @@ def test_installed_from_a_git_url_it_extracts_outside_the_checkout(tmp_path):
     report = ROOT / "examples" / "docs" / "harbour.txt"
     found = json.loads(run(site / "bin" / "eae", "extract", report, **options).stdout)
     assert "car bomb" in [argument["text"] for argument in found["events"][0]["arguments"]]
+
+
+def test_a_terminal_that_lacks_a_character_still_gets_the_table(tmp_path):
+    gold = tmp_path / "gold.json"
+    event = {"arguments": [{"role": "Víctima", "text": "Ana"}]}
+    gold.write_text(json.dumps([{"id": "a", "text": "Ana", "events": [event]}]))
+    environment = os.environ | {"PYTHONIOENCODING": "ascii"}
+    assert (
+        r"V\xedctima"
+        in run(sys.executable, "-m", "eaecli", "score", gold, gold, env=environment).stdout
+    )

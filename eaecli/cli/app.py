@@ -1,5 +1,6 @@
 """The `eae` command. Each subcommand imports its workflow only when it runs, to start quickly."""
 
+import io
 import logging
 import sys
 
@@ -36,6 +37,8 @@ def main() -> None:
     """Run a command. An error that the user can mend is a message, not a traceback."""
     log.handlers, log.propagate = [_StandardError()], False
     log.setLevel(logging.INFO)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Its encoding may lack a user's characters.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app()
     except EaeError as error:
