@@ -16,7 +16,6 @@ from torch import nn
 from eaecli.annotate.annotations import COREFERENCE, PARSE
 from eaecli.annotate.pipeline import annotate
 from eaecli.formats.reading import read_documents
-from eaecli.model.structures.context import Context
 from eaecli.model.structures.graphs import dense
 from eaecli.model.units import Batch, Passage, Unit
 from eaecli.options import build
@@ -101,8 +100,6 @@ def main() -> None:
 
     compare(structures, short, units=16, runs=7)
     compare(structures, long, units=1, runs=2)
-    # `context` alone has full rank, so its N² products are most of the time that is left.
-    compare([s for s in structures if not isinstance(s, Context)], long, units=1, runs=2)
     for caches in "cold", "warm":
         times = [1000 * build_all(structures, passage) for passage in passages]
         print(

@@ -12,7 +12,7 @@ from eaecli.model.structures import Adjacency
 from eaecli.model.structures.graphs import dense, padded
 
 LONGEST_DENSE = 512
-"""Up to this many words, n×n matrices are multiplied. Beyond it, none is formed."""
+"""Up to this many words, n×n matrices are multiplied. Beyond it, they only multiply states."""
 SMALLEST_SUM = 0.01
 """The least that equation 2 divides by."""
 
@@ -40,7 +40,7 @@ class GraphConvolutions(nn.Module):
         raise NotImplementedError
 
     def products(self, structures: Sequence[Adjacency], values: Tensor) -> Tensor:
-        """Each graph times its own `(B, N, G, D)` values. With a G of 1, they share the values."""
+        """Each graph times its own `(B, N, G, D)` values."""
         raise NotImplementedError
 
     def forward(self, states: Tensor, structures: Sequence[Adjacency], mask: Tensor) -> Tensor:
@@ -61,14 +61,14 @@ class GraphConvolutions(nn.Module):
         return padded(rows, longest)
 
     def _convolve(self, states: Tensor, average: Callable[[Tensor], Tensor]) -> Tensor:
-        """Equation 2 on W words. `average` takes `(W, D)` or `(G, W, D)` to `(G, W, D)`."""
+        """Equation 2 on W words. U comes first, so that `average` gets the narrower values."""
         for weights in self.layers:
-            states = average(states).bmm(weights).relu_()
+            states = average(states @ weights).relu()  # (G, W, hidden)
         return states.transpose(0, 1).flatten(1)
 
     def _average(self, structures: Sequence[Adjacency], count: int, states: Tensor) -> Tensor:
         """The row sums come from the same products, on one more column that holds ones."""
-        values = pad(states.view(-1, *states.shape[-2:]).transpose(0, 1), (0, 1), value=1.0)
+        values = pad(states.transpose(0, 1), (0, 1), value=1.0)
         products = self.products(structures, values.unflatten(0, (count, -1))).flatten(0, 1)
         totals, sums = products.split([states.shape[-1], 1], dim=-1)
         return (totals * _reciprocal(sums)).transpose(0, 1)

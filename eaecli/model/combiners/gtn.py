@@ -15,7 +15,7 @@ class GraphTransformer(Mixtures):
         channels: int = 3,
         factors: int = 3,
         layers: int = 2,
-        hidden: int = 200,
+        hidden: int = 100,
     ) -> None:
         check_positive("gtn", channels=channels, factors=factors, layers=layers, hidden=hidden)
         super().__init__(size, (channels, factors, structures), factors, layers, hidden)

@@ -12,7 +12,7 @@ from eaecli.model.structures import Adjacency
 class Separate(GraphConvolutions):
     """A GCN on each structure, without mixing."""
 
-    def __init__(self, size: int, structures: int, *, layers: int = 2, hidden: int = 200) -> None:
+    def __init__(self, size: int, structures: int, *, layers: int = 2, hidden: int = 100) -> None:
         check_positive("separate", layers=layers, hidden=hidden)
         super().__init__(size, structures, layers, hidden)
 
@@ -22,5 +22,5 @@ class Separate(GraphConvolutions):
 
     def products(self, structures: Sequence[Adjacency], values: Tensor) -> Tensor:
         """Each structure times its own values."""
-        parts = values.expand(-1, -1, len(structures), -1).unbind(2)
-        return torch.stack([s(part) for s, part in zip(structures, parts, strict=True)], dim=2)
+        parts = zip(structures, values.unbind(2), strict=True)
+        return torch.stack([structure(part) for structure, part in parts], dim=2)

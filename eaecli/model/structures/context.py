@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import torch
@@ -12,8 +13,10 @@ from eaecli.model.encoders import Encoder
 from eaecli.model.structures.graphs import Graphs
 from eaecli.model.units import Batch, Passage
 
+LONGEST_KEPT = 2500
+"""Up to this many words (25 MB), the matrix is computed once for all its products."""
 ROWS = 256
-"""How many rows of a long passage's matrix exist at a time."""
+"""How many rows of a longer passage's matrix exist at a time."""
 
 
 @dataclass
@@ -24,11 +27,17 @@ class Attention:
     queries: Tensor
 
     def __matmul__(self, values: Tensor) -> Tensor:
+        if len(self.keys) <= LONGEST_KEPT:
+            return self._matrix @ values
         product: Tensor = _Product.apply(self.keys, self.queries, values)
         return product
 
     def dense(self) -> Tensor:
         """The n×n matrix."""
+        return self._matrix
+
+    @cached_property
+    def _matrix(self) -> Tensor:
         return _rows(self.keys, self.queries)
 
 
@@ -61,7 +70,7 @@ def _rows(keys: Tensor, queries: Tensor) -> Tensor:
 class _Product(torch.autograd.Function):
     """A X by blocks of rows, which the backward pass computes again instead of keeping.
 
-    Torch's own CPU kernel needs values as narrow as the keys, and ours are ten times wider.
+    Torch's own CPU kernel needs values as narrow as the keys, and ours are several times wider.
     """
 
     @staticmethod

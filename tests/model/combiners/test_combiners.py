@@ -23,10 +23,12 @@ STRUCTURES = ["dep", "context", "gloss", "struct", "sent", "coref"]
 VOCABULARY = {"dog": "NOUN", "cat": "NOUN", "car": "NOUN", "run": "VERB", "walk": "VERB"}
 
 
-@pytest.fixture(params=["short", "long"])
+@pytest.fixture(params=["short", "long", "very long"])
 def path(request, monkeypatch):
-    if request.param == "long":
+    if request.param != "short":
         monkeypatch.setattr(gcn, "LONGEST_DENSE", 0)
+    if request.param == "very long":
+        monkeypatch.setattr(context, "LONGEST_KEPT", 0)
         monkeypatch.setattr(context, "ROWS", 4)
 
 
@@ -148,7 +150,7 @@ def test_a_long_passage_forms_no_square_matrix(name, structures):
                 self.elements = max(self.elements, result.numel())
             return result
 
-    length = 2 * gcn.LONGEST_DENSE
+    length = context.LONGEST_KEPT + 1
     batch, states = batch_of([Unit(random_passage(length))], structures)
     with Largest() as largest:
         run(combiner_of(name, len(structures)), structures, states, batch).sum().backward()
