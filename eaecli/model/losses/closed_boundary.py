@@ -8,6 +8,9 @@ from torch.nn.functional import relu, softplus
 
 from eaecli.errors import UsageError
 
+_STRIDE = 10.0
+"""Scales the centres. They start close together, and Adam's steps are too short to part them."""
+
 
 class ClosedBoundary(nn.Module):
     """A sphere for each role; a span inside it fills the role (RICB 3.3).
@@ -24,7 +27,7 @@ class ClosedBoundary(nn.Module):
         roles: int,
         *,
         mu: float = 0.1,
-        radius: float = 3.0,
+        radius: float = 2.0,
         radius_weight: float = 0.01,
         reduction: Literal["sum", "mean"] = "sum",
         hinge: Literal["softplus", "max"] = "softplus",
@@ -37,14 +40,19 @@ class ClosedBoundary(nn.Module):
         self.mu, self.radius_weight, self.reduction = mu, radius_weight, reduction
         self.hinge = hinge
         self.space = nn.Linear(size, dimensions, bias=False) if dimensions else nn.Identity()
-        self.centres = nn.Parameter(torch.zeros(roles, dimensions or size))
+        self.places = nn.Parameter(torch.zeros(roles, dimensions or size))
         self.radii = nn.Parameter(torch.full((roles,), radius))
+
+    @property
+    def centres(self) -> Tensor:
+        """`(roles, dimensions)`."""
+        return _STRIDE * self.places
 
     @torch.no_grad()
     def start(self, vectors: Tensor, targets: Tensor) -> None:
         """Put each centre at the mean of its role's vectors."""
         counts = targets.sum(0).clamp(min=1)
-        self.centres.copy_(targets.T @ self.space(vectors) / counts[:, None])
+        self.places.copy_(targets.T @ self.space(vectors) / counts[:, None] / _STRIDE)
 
     def forward(self, vectors: Tensor, targets: Tensor) -> Tensor:
         """Equation 9, summed over the roles."""
