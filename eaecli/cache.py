@@ -5,11 +5,13 @@ import json
 import os
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
 from platformdirs import user_cache_path
 
+from eaecli.errors import log
 from eaecli.files import replacing
 
 Item = TypeVar("Item")
@@ -54,6 +56,14 @@ def cached(
     if missing:
         for name, value in zip(missing, compute(list(missing.values())), strict=True):
             values[name] = value
-            with replacing(folder / name) as scratch:
-                scratch.write_bytes(dump(value))
+            try:
+                with replacing(folder / name) as scratch:
+                    scratch.write_bytes(dump(value))
+            except OSError as error:
+                _warn_once(folder.parent, error.strerror)
     return [values[name] for name in names]
+
+
+@cache
+def _warn_once(folder: Path, reason: str | None) -> None:
+    log.warning("going on without the cache in %s (%s); EAE_CACHE moves it", folder, reason)

@@ -184,8 +184,17 @@ def resolve(
         raise UsageError(f"{file}: {error}") from error
     config = config.updated(flags or {})
     config.check()
-    for key, value in (flags or {}).items():
+    _check_effect(flags or {}, config)
+    return config
+
+
+def _check_effect(flags: Mapping[str, Any], config: Config) -> None:
+    """Refuse a flag that would change nothing, lest its result be taken for a finding."""
+    used = {name for _, name in config.components()}
+    used.update(registry.names("readers"), registry.names("annotators"))
+    for key, value in flags.items():
+        if isinstance(value, Mapping) and key not in used:
+            raise UsageError(f"the options of {key!r} would have no effect, since it is not in use")
         if value and key in _PART_OF and not getattr(config, _PART_OF[key]):
             flag, needed = (name.replace("_", "-") for name in (key, _PART_OF[key]))
             raise UsageError(f"--{flag} would have no effect without --{needed}")
-    return config

@@ -1,6 +1,8 @@
 """The errors that reach a user as a message instead of a traceback, and the log."""
 
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 log = logging.getLogger("eaecli")
 """Notices (`info`) and warnings. The command line prints them on standard error."""
@@ -21,3 +23,13 @@ class UsageError(EaeError):
 def raise_error(error: EaeError) -> None:
     """The default for an `on_error` parameter: stop at the first bad input."""
     raise error
+
+
+@contextmanager
+def quiet() -> Iterator[None]:
+    """Log nothing for a while."""
+    before, log.disabled = log.disabled, True
+    try:
+        yield
+    finally:
+        log.disabled = before

@@ -10,6 +10,7 @@ from eaecli.config import BUNDLED, resolve
 from eaecli.document import Argument
 from eaecli.formats.reading import read_documents
 from eaecli.metrics.evaluation import evaluate
+from eaecli.model.folder import ModelFolder
 from eaecli.options import resolved
 from tests.conftest import ROOT
 
@@ -74,11 +75,14 @@ def test_its_matcher_joins_aliases_and_keeps_others_apart(muc4, names, entities)
     assert len(muc4.merger.merge(mentions)) == entities
 
 
-def test_it_is_small_and_is_what_the_committed_config_describes(muc4):
+def test_it_is_small_and_is_what_the_committed_config_describes():
     assert sum(path.stat().st_size for path in (BUNDLED / "muc4").iterdir()) < 10_000_000
-    config, stored = resolve(file=EXAMPLES / "muc4.toml"), muc4.spec.config.to_json()
+    config, stored = (
+        resolve(file=EXAMPLES / "muc4.toml"),
+        ModelFolder.open("muc4").spec.config.to_json(),
+    )
     options = {name: resolved(stage, name, config.options) for stage, name in config.components()}
-    assert config.to_json() | {"options": options, "merge": "tmm"} == stored
+    assert config.to_json() | {"options": options} == stored
 
 
 def test_its_dev_score_is_the_recorded_one(data):

@@ -35,3 +35,9 @@ def test_a_damaged_entry_is_rebuilt(squares, tmp_path):
     entry.write_bytes(b"")
     assert squares([5]) == [5]
     assert squares([5]) == []
+
+
+def test_an_unwritable_cache_only_warns(squares, tmp_path, caplog):
+    (tmp_path / "squares").touch()
+    assert squares([2, 3]) == [2, 3]
+    assert caplog.text.count("EAE_CACHE") == 1

@@ -30,6 +30,7 @@ def test_flags_beat_the_file_which_beats_the_preset(tmp_path):
         ("gtn.chanels=2", "its options are channels, factors"),
         ("gnt.channels=2", "unknown component 'gnt'"),
         ("gtn.channels=1.5", "gtn.channels must be a whole number"),
+        ("closed-boundary.mu=1", "not in use"),
         ("combiner=one-hop", "no effect without --structures"),
     ],
 )

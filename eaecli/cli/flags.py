@@ -9,7 +9,7 @@ from eaecli.errors import UsageError
 
 Settings = Annotated[
     list[str] | None,
-    Option("--set", metavar="KEY=VALUE", help="Set an option, as in string.threshold=90."),
+    Option("--set", metavar="KEY=VALUE", help="Set an option, as in tmm.threshold=0.6."),
 ]
 Format = Annotated[
     str | None,

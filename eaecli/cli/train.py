@@ -90,5 +90,10 @@ def train(
     )
     folder = f"./{model.path}" if len(model.path.parts) == 1 else str(model.path)
     plain_text = not model.spec.triggered and model.spec.config.candidates != "gold"
-    inputs = "docs/*.txt" if plain_text else shlex.join(dev or data or [str(CORPUS)])
+    files = dev or data or ["FILE" if resume else str(CORPUS)]
+    inputs = (
+        "docs/*.txt"
+        if plain_text
+        else shlex.join([*files, "--format", format] if format else files)
+    )
     print(f"eae extract {inputs} --model {shlex.quote(folder)}")

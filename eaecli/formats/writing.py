@@ -37,27 +37,22 @@ _LAYOUTS: dict[str, Callable[[Document], dict[str, Any]]] = {
 }
 
 
-def write_documents(
-    documents: Iterable[Document], path: Path | None, layout: str | None = None
-) -> None:
+def write_documents(documents: Iterable[Document], path: Path | None) -> None:
     """Write an array to `.json`, and lines to `.jsonl`, a device or standard output (None).
 
-    `layout` is `native` or `rams`, which is always lines and is the default for `.jsonlines`.
-    A wrong path or layout is refused before the first document is asked for.
+    `.jsonlines` gets RAMS's layout. A wrong path is refused before the first document is asked for.
     """
-    layout = output_layout(path, layout)
+    layout = output_layout(path)
     lines = (_line(_LAYOUTS[layout](document)) for document in documents)
-    array = layout == "native" and path is not None and path.suffix.lower() == ".json"
+    array = path is not None and path.suffix.lower() == ".json"
     with _opened(path) as stream:
         for piece in _array(lines) if array else (line + b"\n" for line in lines):
             stream.write(piece)
             stream.flush()
 
 
-def output_layout(path: Path | None, layout: str | None = None) -> str:
+def output_layout(path: Path | None) -> str:
     """The layout that `write_documents` would use, or its `UsageError`."""
-    if layout not in (None, *_LAYOUTS):
-        raise UsageError(f"unknown output layout {layout!r}; choose from {', '.join(_LAYOUTS)}")
     if path and path.is_dir():
         raise UsageError(f"{path} is a folder; name a file to write")
     suffix = path.suffix.lower() if path else ""
@@ -66,7 +61,7 @@ def output_layout(path: Path | None, layout: str | None = None) -> str:
             f"{path}: the extension must be .json (an array), .jsonl (JSON Lines) "
             "or .jsonlines (RAMS's prediction layout)"
         )
-    return layout or _LAYOUT_OF.get(suffix, "native")
+    return _LAYOUT_OF.get(suffix, "native")
 
 
 def _is_stream(path: Path) -> bool:

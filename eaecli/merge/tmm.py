@@ -11,7 +11,6 @@ from safetensors.torch import load, save
 from eaecli.cache import cached
 from eaecli.document import Argument, Document
 from eaecli.errors import EaeError, UsageError
-from eaecli.files import replacing
 from eaecli.merge.entities import grouped
 from eaecli.merge.matcher import Matcher, train
 from eaecli.merge.names import name_of
@@ -86,8 +85,7 @@ class TextMatchingMerger:
     def save(self, path: Path) -> None:
         """Write the matcher's weights and s."""
         threshold = torch.tensor(self.threshold, dtype=torch.float64)
-        with replacing(path) as scratch:
-            scratch.write_bytes(save({**self.matcher.weights, "threshold": threshold}))
+        path.write_bytes(save({**self.matcher.weights, "threshold": threshold}))
 
     def load(self, path: Path, encoder: Encoder) -> None:
         """Read them back. A given threshold overrides the saved one."""

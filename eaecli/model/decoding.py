@@ -10,6 +10,7 @@ from torch import Tensor
 from eaecli.constraints import constrain
 from eaecli.document import Argument, Document, Event, Schema
 from eaecli.merge import Merger
+from eaecli.merge.entities import confidence
 from eaecli.model.network import Network
 from eaecli.model.spec import Spec
 from eaecli.model.units import Batch, Unit, batched
@@ -59,9 +60,9 @@ def assemble(
     """The document with its predicted events in place of any that it had."""
     events = _empty_events(document, spec)
     for (event, _), mentions in sorted(found.items()):
-        if kept := [mention for mention in mentions if _score(mention) > threshold]:
-            merged = (replace(one, score=round(_score(one), 4)) for one in merger.merge(kept))
-            events[event].arguments += sorted(merged, key=lambda one: (-_score(one), one.start))
+        if kept := [mention for mention in mentions if confidence(mention) > threshold]:
+            merged = (replace(one, score=round(confidence(one), 4)) for one in merger.merge(kept))
+            events[event].arguments += sorted(merged, key=lambda one: (-confidence(one), one.start))
     if schema is not None:
         events = [constrain(event, schema) for event in events]
     return replace(
@@ -97,14 +98,10 @@ def _without_overlaps(mentions: list[Argument]) -> list[Argument]:
 
     def winners() -> Iterator[Argument]:
         taken: set[int] = set()
-        for mention in sorted(mentions, key=_score, reverse=True):
+        for mention in sorted(mentions, key=confidence, reverse=True):
             characters = range(mention.start or 0, mention.end or 0)
             if taken.isdisjoint(characters):
                 taken.update(characters)
                 yield mention
 
     return sorted(winners(), key=lambda mention: mention.start or 0)
-
-
-def _score(argument: Argument) -> float:
-    return argument.score or 0.0

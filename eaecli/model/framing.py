@@ -28,7 +28,7 @@ def units_of(document: Document, spec: Spec) -> list[Unit]:
             spans = {place(mention, unit.passage.words) for mention in document.candidates}
             unit.given = sorted(span for span in spans if span)
         if config.per_candidate:
-            return [replace(unit, focus=span) for unit in units for span in unit.given]
+            return [replace(unit, focus=span, labels=[]) for unit in units for span in unit.given]
     return units
 
 

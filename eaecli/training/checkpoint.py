@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import load, save
+from safetensors.torch import load, save_file
 from torch import Tensor
 
 from eaecli.errors import EaeError
@@ -18,7 +18,10 @@ History = list[dict[str, Any]]
 def write_tensors(tensors: Tensors, path: Path, metadata: dict[str, str] | None = None) -> None:
     """Copies are written, because on CUDA an LSTM's weights share one block of memory."""
     copies = {name: tensor.to("cpu", copy=True).contiguous() for name, tensor in tensors.items()}
-    path.write_bytes(save(copies, metadata))
+    path.touch()
+    mode = path.stat().st_mode
+    save_file(copies, path, metadata)
+    path.chmod(mode)  # The library's own file is for its owner alone.
 
 
 def write_checkpoint(path: Path, groups: dict[str, Tensors], history: History) -> None:

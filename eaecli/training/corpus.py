@@ -58,6 +58,8 @@ def read_corpus(
         if config.candidates != "gold":  # So that the model works on plain text.
             train = [_pooled(document) for document in train]
     corpus = Corpus(train, _labelled(dev, format, config)) if dev else _held_out(train, config)
+    if shared := {one.text for one in corpus.train} & {one.text for one in corpus.dev}:
+        log.warning("%d texts are in both the training data and dev", len(shared))
     documents = corpus.train + corpus.dev
     for document in documents:
         if any(bool(event.trigger) != corpus.triggered for event in document.events):

@@ -8,6 +8,7 @@ from typing import Any
 
 import torch
 
+from eaecli import registry
 from eaecli.annotate.pipeline import choose_annotator
 from eaecli.config import Config
 from eaecli.errors import UsageError, log
@@ -41,6 +42,11 @@ class Fitting:
         self.network = self.pipeline.network
         if config.finetune and not any(n.startswith("encoder.") for n in self.network.state_dict()):
             raise UsageError(f"--finetune needs an encoder with weights; {config.encoder} has none")
+        if config.threshold == 0 and not self.network.loss.exclusive:
+            log.info("At threshold 0, %s accepts every role: setting it on dev.", config.loss)
+            config = replace(config, threshold="dev")
+        if config.merge == "none" and not spec.triggered:
+            log.warning("without triggers, merge = none makes each repeated mention an error")
         spec.config = self._pinned(config)
 
     def run(self, folder: Path, checkpoint: Path, jobs: int) -> ModelFolder:
@@ -83,6 +89,9 @@ class Fitting:
             config = replace(config, annotator=choose_annotator(config.annotator, config.options))
         name, source = config.encoder_parts[0], self.pipeline.encoder.source
         options = {n: resolved(stage, n, config.options) for stage, n in config.components()}
+        options |= {
+            n: dict(config.options[n]) for n in registry.names("readers") if n in config.options
+        }
         options[name]["revision"] = self.pipeline.encoder.revision
         return replace(config, encoder=f"{name}:{source}", options=options)
 

@@ -1,7 +1,7 @@
 """An unfinished training run, kept in the model's folder so that it can go on after a kill."""
 
 import json
-import shutil
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from itertools import count
 from pathlib import Path
@@ -90,4 +90,9 @@ class Run:
             scratch.write_text(json.dumps(asdict(request), indent=1), encoding="utf-8")
 
     def end(self) -> None:
-        shutil.rmtree(self._request.parent)
+        """Remove the run's own files, with any that a kill left half written."""
+        own = self._request.parent
+        for path in [self._request, self.checkpoint, *own.glob(".*.part"), *own.glob(".tmp*")]:
+            path.unlink(missing_ok=True)
+        with suppress(OSError):
+            own.rmdir()

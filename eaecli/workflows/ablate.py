@@ -5,21 +5,21 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import fmean, stdev
-from typing import Any
+from typing import Any, NamedTuple
 
 from eaecli.cache import digest
 from eaecli.config import Config, resolve
 from eaecli.document import Document
-from eaecli.errors import UsageError, log
+from eaecli.errors import UsageError, log, quiet
 from eaecli.formats.reading import read_documents, read_predictions
 from eaecli.formats.schema import read_schema
 from eaecli.formats.writing import to_json, write_documents
 from eaecli.metrics.bootstrap import interval, paired_interval
 from eaecli.metrics.evaluation import Report, evaluate
 from eaecli.training.corpus import read_corpus
-from eaecli.training.run import Request, Run
+from eaecli.training.run import Run
 from eaecli.workflows.load import load
-from eaecli.workflows.train import absolute, fit
+from eaecli.workflows.train import fitting_of, train
 
 BASE = "base"
 
@@ -54,9 +54,18 @@ class Row:
         return paired_interval(self.reports, self.base)
 
 
+class _Plan(NamedTuple):
+    """What to train for a row, with every default, revision and annotator filled in."""
+
+    name: str
+    config: Config
+    fingerprint: str
+    dev: list[Document]
+
+
 @dataclass
 class Ablation:
-    """A run's folder is named by a hash of its config and data, so none is reused wrongly."""
+    """A run's folder is named by a hash of its plan, so other settings or data never reuse it."""
 
     folder: Path
     data: Sequence[str] = ()
@@ -73,52 +82,67 @@ class Ablation:
     ) -> list[Row]:
         """The base's row, then each variant's. All settings are checked before any training."""
         configs = {BASE: base} | {name: _variant(name, base, variants[name]) for name in variants}
-        plan = {
-            name: [config.updated({"seed": seed}) for seed in seeds]
-            for name, config in configs.items()
-        }
+        seeds = [base.updated({"seed": seed}).seed for seed in seeds]
         if self.schema:
             read_schema(self.schema)
         test = list(read_documents(self.test, self.format, base.options))
+        plans = {BASE: self._plan(BASE, base)}
+        for name in variants:
+            plans[name] = self._plan_beside(plans[BASE], name, configs[name], base)
         reports = {
-            name: [
-                self._report(name, config, replace(base, seed=config.seed), test) for config in runs
-            ]
-            for name, runs in plan.items()
+            name: [self._report(name, plan, configs[name].merge, seed, test) for seed in seeds]
+            for name, plan in plans.items()
         }
         return [Row(name, own, reports[BASE]) for name, own in reports.items()]
 
-    def _report(self, name: str, config: Config, base: Config, test: list[Document]) -> Report:
+    def _plan(self, name: str, config: Config) -> _Plan:
+        with quiet():  # Training says it all again.
+            corpus = read_corpus(self.data, self.dev, self.format, config)
+            pinned = fitting_of(config, corpus, self.device).spec.config
+        return _Plan(name, pinned, corpus.fingerprint(), corpus.dev)
+
+    def _plan_beside(self, base_plan: _Plan, name: str, config: Config, base: Config) -> _Plan:
         # Merging comes after the network, so a variant of that alone shares its weights.
         if replace(config, merge=base.merge) == base and config.merge in _ready_mergers(base):
-            model, dev = self._model(BASE, base)
-        else:
-            model, dev = self._model(name, config)
-        gold = test or dev
+            return base_plan
+        plan = self._plan(name, config)
+        if plan.dev != base_plan.dev:
+            raise UsageError(f"variant {name!r} changes the dev split; give --data and --dev")
+        return plan
+
+    def _report(
+        self, name: str, plan: _Plan, merge: str, seed: int, test: list[Document]
+    ) -> Report:
+        model, gold = self._model(plan, seed), test or plan.dev
         schema = self.schema and read_schema(self.schema)
         key = digest([[to_json(document) for document in gold], schema])[:8]
-        path = model / "predictions" / f"{'test' if test else 'dev'}-{config.merge}-{key}.jsonl"
+        path = model / "predictions" / f"{'test' if test else 'dev'}-{merge}-{key}.jsonl"
         if not path.exists():
-            extractor = load(model, merge=config.merge, schema=self.schema, device=self.device)
+            extractor = load(model, merge=merge, schema=self.schema, device=self.device)
             write_documents(extractor.stream(gold, cache=True), path)
         report = evaluate(read_predictions(path, gold), gold)
-        log.info("%s, seed %d: F1 %.2f (%s)", name, config.seed, report.f1, path)
+        log.info("%s, seed %d: F1 %.2f (%s)", name, seed, report.f1, path)
         return report
 
-    def _model(self, name: str, config: Config) -> tuple[Path, list[Document]]:
-        """The folder of a finished model, trained if need be, and its dev documents."""
-        corpus = read_corpus(self.data, self.dev, self.format, config)
-        fingerprint = corpus.fingerprint()
-        key = digest([config.to_json(), fingerprint])[:8]
-        stem = re.sub(r"[^\w.]+", "-", name)[:60]
-        found = next(self.folder.glob(f"*-{key}"), None)
-        run = Run(found or self.folder / f"{stem}-seed{config.seed}-{key}")
-        if not run.finished:
-            log.info("Training %s, seed %d, in %s.", name, config.seed, run.folder)
-            paths = absolute(self.data), absolute(self.dev)
-            request = Request(config, *paths, self.format, fingerprint)
-            fit(request, corpus, run, self.device, self.jobs, afresh=run.request() is None)
-        return run.folder, corpus.dev
+    def _model(self, plan: _Plan, seed: int) -> Path:
+        """The folder of a finished model, trained or resumed if need be."""
+        config = replace(plan.config, seed=seed)
+        key = digest([config.to_json(), plan.fingerprint])[:8]
+        stem = re.sub(r"[^\w.]+", "-", plan.name)[:60]
+        folder = next(self.folder.glob(f"*-{key}"), self.folder / f"{stem}-seed{seed}-{key}")
+        if not Run(folder).finished:
+            log.info("Training %s, seed %d, in %s.", plan.name, seed, folder)
+            train(
+                self.data,
+                self.dev,
+                folder,
+                base=config,
+                format=self.format,
+                device=self.device,
+                jobs=self.jobs,
+                resume=True,
+            )
+        return folder
 
 
 def _variant(name: str, base: Config, settings: Mapping[str, Any]) -> Config:

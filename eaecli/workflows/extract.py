@@ -1,6 +1,8 @@
 """Run a model over users' files, in this process or in several."""
 
 import json
+import warnings
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain, islice
@@ -50,6 +52,9 @@ def extract(
     from joblib import Parallel, delayed
 
     del extractor
+    warnings.filterwarnings(
+        "ignore", ".*tasks", UserWarning, "joblib"
+    )  # When a reader stops early.
     parts = iter(lambda: list(islice(documents, _DOCUMENTS_PER_JOB)), [])
     calls = (delayed(_job)(json.dumps(recipe), part) for part in parts)
     for results, errors in Parallel(n_jobs=jobs, return_as="generator")(calls):
@@ -60,16 +65,22 @@ def extract(
 
 def _suited(documents: Iterable[Document], spec: Spec, schema: Schema | None) -> Iterator[Document]:
     """Pass the documents on, and then say how they did not suit the model or the schema."""
-    events, count = {}, 0
-    for count, document in enumerate(documents, 1):  # noqa: B007 - It is read after the loop.
+    events, ids, untriggered = {}, Counter[str](), 0
+    for document in documents:
         events.update({event.type: event for event in document.triggered_events})
+        ids[document.id] += 1
+        untriggered += not document.triggered_events
         yield document
+    if repeated := [id for id, count in ids.items() if count > 1]:
+        log.warning("documents share %d ids, such as %r", len(repeated), repeated[0])
     if not spec.triggered:
         if events:
             log.warning("this model ignores triggers, and pools each document's arguments")
         return
-    if count and not events:
+    if ids and not events:
         raise EaeError("this model finds the arguments of given triggers, and the input has none")
+    if untriggered:
+        log.warning("%d documents have no trigger, so nothing was sought in them", untriggered)
     if unseen := sorted(events.keys() - set(spec.event_types)):
         log.warning("%d event types were not seen in training, such as %s", len(unseen), unseen[0])
     if schema is not None:

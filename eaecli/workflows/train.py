@@ -1,15 +1,18 @@
 """Train a model, or go on with a run that was stopped."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import fields
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from eaecli.cache import digest
 from eaecli.config import Config, resolve
 from eaecli.errors import UsageError, log
 from eaecli.model.folder import ModelFolder
 from eaecli.training.corpus import Corpus, read_corpus
 from eaecli.training.run import Request, Run
+
+if TYPE_CHECKING:
+    from eaecli.training.fitting import Fitting
 
 
 def train(
@@ -17,6 +20,7 @@ def train(
     dev: Sequence[str | Path] = (),
     output: Path | None = None,
     *,
+    base: Config | None = None,
     preset: str | None = None,
     config_file: Path | None = None,
     settings: Mapping[str, Any] | None = None,
@@ -26,7 +30,7 @@ def train(
     resume: bool = False,
     overwrite: bool = False,
 ) -> ModelFolder:
-    """Train as `eae train` does. `settings` is a table like a config file's, and overrides it."""
+    """Train as `eae train` does. `base` replaces the defaults, and `settings` are its flags."""
     if resume and overwrite:
         raise UsageError("give --resume or --overwrite, not both")
     run = Run(output) if output else Run.latest() if resume else None
@@ -37,42 +41,41 @@ def train(
     if run and not stored:
         run.check_free(overwrite)
 
-    config = resolve(preset, config_file, settings, base=stored.config if stored else None)
+    config = resolve(preset, config_file, settings, stored.config if stored else base)
     paths, dev_paths = [str(path) for path in data], [str(path) for path in dev]
     if stored:
         paths, dev_paths = paths or stored.data, dev_paths or stored.dev
         format = format or stored.format
     corpus = read_corpus(paths, dev_paths, format, config)
-    request = Request(config, absolute(paths), absolute(dev_paths), format, corpus.fingerprint())
+    fitting = fitting_of(config, corpus, device)
+    sources = _absolute(paths), _absolute(dev_paths), format
+    request = Request(fitting.spec.config, *sources, corpus.fingerprint())
+    run = run or Run.new()
     if stored:
         _check_same(request, stored)
-    return fit(request, corpus, run, device, jobs, afresh=not stored)
-
-
-def fit(
-    request: Request, corpus: Corpus, run: Run | None, device: str, jobs: int, *, afresh: bool
-) -> ModelFolder:
-    """Carry out a request, in the run's folder or a new one."""
-    from eaecli.model.device import choose_device  # Torch is slow to import: mistakes come first.
-    from eaecli.training.fitting import Fitting
-
-    fitting = Fitting(request.config, corpus, choose_device(device))
-    run = run or Run.new()
-    if afresh:
+    else:
         run.begin(request)
     model = fitting.run(run.folder, run.checkpoint, jobs)
     run.end()
     return model
 
 
-def absolute(paths: Sequence[str]) -> list[str]:
+def fitting_of(config: Config, corpus: Corpus, device: str) -> "Fitting":
+    """The untrained model, or the reason why it cannot be trained."""
+    from eaecli.model.device import choose_device  # Torch is slow to import: mistakes come first.
+    from eaecli.training.fitting import Fitting
+
+    return Fitting(config, corpus, choose_device(device))
+
+
+def _absolute(paths: Sequence[str]) -> list[str]:
     """Paths that a run can find again from any working folder."""
     return [path if path == "-" else str(Path(path).absolute()) for path in paths]
 
 
 def _check_same(request: Request, stored: Request) -> None:
-    keys = [field.name for field in fields(Config)]
-    changed = [key for key in keys if getattr(request.config, key) != getattr(stored.config, key)]
+    now, before = request.config.to_json(), stored.config.to_json()
+    changed = [key for key in now if digest(now[key]) != digest(before[key])]
     if request.fingerprint != stored.fingerprint:
         changed.append("the data")
     if changed:

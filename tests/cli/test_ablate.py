@@ -31,9 +31,26 @@ def test_rows_are_the_runs_scores_and_finished_runs_are_skipped(ablate, eae, tri
 
 
 @pytest.mark.parametrize(
-    ("variant", "message"), [("loss=hinge", "unknown loss"), ("loss=bce", "same as the base")]
+    ("variant", "message"),
+    [
+        ("loss=hinge", "unknown loss"),
+        ("loss=bce", "same as the base"),
+        ("learned.width=0", "above 0"),
+    ],
 )
 def test_a_bad_variant_is_refused_before_any_training(ablate, tmp_path, variant, message):
     result = ablate("--variant", variant)
     assert result.status == 2 and message in result.err
     assert not (tmp_path / "runs").exists()
+
+
+def test_a_variant_may_not_change_what_is_scored(eae, small_flags, tmp_path):
+    result = eae("ablate", *small_flags, "--variant", "holdout=0.3", "-o", tmp_path / "runs")
+    assert result.status == 2 and "changes the dev split" in result.err
+
+
+def test_changed_vectors_are_trained_anew(ablate, tmp_path):
+    flags = "--seeds", 0, "--epochs", 1, "--set", f"encoder=static:{tmp_path / 'v.txt'}"
+    for content in ("bomb 1 2\n", "bomb 3 4\n"):
+        (tmp_path / "v.txt").write_text(content)
+        assert "Training base" in ablate(*flags).err

@@ -118,3 +118,11 @@ def test_a_terminal_gets_tables_in_which_text_stays_text(
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
     shown = eae("extract", path, "--model", pooled_model).out
     assert "confidence" in shown and r"[red]\x1b[2J" in shown and "\x1b[2J" not in shown
+
+
+def test_repeated_ids_and_documents_without_triggers_are_reported(
+    extract, triggered, triggered_model, corpus, tmp_path
+):
+    (plain := tmp_path / f"{corpus[0].id}.txt").write_text("A bomb.")
+    warnings = extract(triggered, plain, model=triggered_model).err
+    assert "share 1 ids" in warnings and "1 documents have no trigger" in warnings

@@ -1,5 +1,6 @@
 import json
 import shlex
+import sys
 
 import pytest
 import torch
@@ -122,3 +123,20 @@ def test_inspect_shows_the_curve_and_the_structure_weights(train, eae):
     assert sum(mixing[1][2].values()) == pytest.approx(1)
     shown = eae("inspect", "./model").out
     assert all(part in shown for part in ("gtn.channels = 2", "(kept)", "micro average", "2.3"))
+
+
+def test_a_run_resumes_from_any_folder_but_only_on_its_own_vectors(
+    train, eae, tmp_path, monkeypatch
+):
+    (tmp_path / "v.txt").write_text("bomb 1 2\n")
+    with monkeypatch.context() as patch:
+        patch.setattr(Trainer, "run_epoch", lambda *_: sys.exit(1))
+        train("--encoder", "static:v.txt", "-o", "model")
+    monkeypatch.chdir(tmp_path / "model")
+    (tmp_path / "v.txt").write_text("bomb 3 4\n")
+    assert "not those that the model was trained on" in eae("train", "--resume", "-o", ".").err
+    (tmp_path / "v.txt").write_text("bomb 1 2\n")
+    (notes := tmp_path / "model" / "unfinished" / "notes.txt").touch()
+    assert eae("train", "--resume", "-o", ".").status == 0
+    assert list(notes.parent.iterdir()) == [notes]
+    assert len({path.stat().st_mode for path in notes.parents[1].glob("*.*")}) == 1

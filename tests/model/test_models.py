@@ -6,7 +6,7 @@ import pytest
 import torch
 
 import eaecli
-from eaecli.config import resolve
+from eaecli.config import Config, resolve
 from eaecli.model.units import Batch
 from eaecli.training.corpus import read_corpus
 from eaecli.training.dev import DevRun
@@ -40,9 +40,9 @@ FILES = {
 def trained(request, data, linguistics, tiny_bert, tmp_path_factory):
     """A finished `Fitting` on a few short documents of a real data set, and its model's folder."""
     preset, changes, name = MIXES[request.param]
-    settings = SMALL | {"encoder": str(tiny_bert), "epochs": 4, "threshold": 0, "batch_size": 2}
-    settings |= {combiner: {"hidden": 16} for combiner in ("gtn", "one-hop", "separate")}
-    config = resolve(preset, flags=settings | changes)
+    settings = SMALL | {"encoder": str(tiny_bert), "epochs": 4, "batch_size": 2}
+    narrow = Config().updated({name: {"hidden": 16} for name in ("gtn", "one-hop", "separate")})
+    config = resolve(preset, flags=settings | changes, base=narrow)
     corpus = read_corpus([str(data / FILES[name])], [], None, config)
     rich = [one for one in corpus.train if sum(len(e.arguments) for e in one.events) > 2]
     few = sorted(rich, key=lambda document: len(document.text))[:6]
@@ -58,6 +58,10 @@ def units_of(fitting):
 def test_it_trains(trained):
     first, *_, last = trained[0].spec.training["history"]
     assert last["loss"] < first["loss"]
+
+
+def test_only_roles_that_compete_do_without_a_threshold(trained):
+    assert trained[0].spec.threshold > 0 or trained[0].network.loss.exclusive
 
 
 def test_every_parameter_gets_a_gradient(trained):
