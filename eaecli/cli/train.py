@@ -30,6 +30,9 @@ def train(
         Path | None,
         Option("--output", "-o", metavar="DIR", help="The model's folder. Default: under models/."),
     ] = None,
+    init: Annotated[
+        str | None, Option(metavar="MODEL", help="Start from this model's settings and weights.")
+    ] = None,
     preset: Preset = None,
     config: ConfigFile = None,
     epochs: Epochs = None,
@@ -79,6 +82,7 @@ def train(
         data or (),
         dev or (),
         output,
+        init=init,
         preset=preset,
         config_file=config,
         settings=parse_settings(settings or ()) | given,

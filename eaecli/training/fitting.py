@@ -23,6 +23,7 @@ from eaecli.training.corpus import Corpus
 from eaecli.training.dev import DevRun
 from eaecli.training.labels import label, recall_ceiling
 from eaecli.training.trainer import Trainer
+from eaecli.training.transfer import transfer
 
 
 class Fitting:
@@ -31,6 +32,7 @@ class Fitting:
     def __init__(self, config: Config, corpus: Corpus, device: torch.device) -> None:
         config = replace(config, per_candidate=config.per_candidate and config.candidates == "gold")
         self.corpus = corpus
+        self.init: ModelFolder | None = None
         self.spec = spec = Spec(config, corpus.roles, corpus.event_types, corpus.triggered)
         self.train = [(document, units_of(document, spec)) for document in corpus.train]
         self.dev = [(document, units_of(document, spec)) for document in corpus.dev]
@@ -48,6 +50,11 @@ class Fitting:
         if config.merge == "none" and not spec.triggered:
             log.warning("without triggers, merge = none makes each repeated mention an error")
         spec.config = self._pinned(config)
+
+    def start_from(self, model: ModelFolder) -> None:
+        """Begin with a trained model's weights."""
+        transfer(model, self.pipeline)
+        self.init = model
 
     def run(self, folder: Path, checkpoint: Path, jobs: int) -> ModelFolder:
         """Train, going on from the checkpoint if there is one, and write the model."""
@@ -103,6 +110,9 @@ class Fitting:
                 continue
             if merger.fit(self.corpus.train, self.pipeline.encoder, config.seed):
                 learned[name] = merger
+            elif self.init and merger_file(name) in self.init.files:
+                merger.load(self.init.file(merger_file(name)), self.pipeline.encoder)
+                learned[name] = merger
             elif name == config.merge:
                 log.warning(
                     "no gold entity has several mentions to train %r on; using 'string'", name
@@ -110,6 +120,10 @@ class Fitting:
                 self.spec.config = replace(config, merge="string")
                 self.mergers["string"] = build("mergers", "string", config.options)
         return learned
+
+    def _knows_its_roles(self, earlier: Spec) -> bool:
+        same_loss = earlier.config.loss == self.spec.config.loss
+        return same_loss and set(self.spec.roles) <= set(earlier.roles)
 
     def _train(self, merger: Merger, checkpoint: Path) -> list[dict[str, Any]]:
         """Leave the network with its best epoch's weights, and return the training curve."""
@@ -121,7 +135,7 @@ class Fitting:
             trainer.restore(state)
             best = state["best"]
             log.info("Resuming after epoch %d.", len(history))
-        else:
+        elif not (self.init and self._knows_its_roles(self.init.spec)):
             trainer.start()
         for epoch in range(len(history) + 1, trainer.epochs + 1):
             began = time.perf_counter()

@@ -25,6 +25,8 @@ class Request:
     dev: list[str]
     format: str | None
     fingerprint: str
+    init: str | None
+    """The folder of the model that it starts from."""
 
 
 class Run:

@@ -1,6 +1,7 @@
 """Train a model, or go on with a run that was stopped."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -21,6 +22,7 @@ def train(
     output: Path | None = None,
     *,
     base: Config | None = None,
+    init: str | Path | None = None,
     preset: str | None = None,
     config_file: Path | None = None,
     settings: Mapping[str, Any] | None = None,
@@ -41,6 +43,10 @@ def train(
     if run and not stored:
         run.check_free(overwrite)
 
+    init = init or (stored.init if stored else None)
+    earlier = ModelFolder.open(init) if init else None
+    if earlier:  # Its length of training suited other data.
+        base = replace(earlier.spec.config, epochs="auto")
     config = resolve(preset, config_file, settings, stored.config if stored else base)
     paths, dev_paths = [str(path) for path in data], [str(path) for path in dev]
     if stored:
@@ -48,8 +54,11 @@ def train(
         format = format or stored.format
     corpus = read_corpus(paths, dev_paths, format, config)
     fitting = fitting_of(config, corpus, device)
+    if earlier:
+        fitting.start_from(earlier)
+    origin = str(earlier.path.resolve()) if earlier else None
     sources = _absolute(paths), _absolute(dev_paths), format
-    request = Request(fitting.spec.config, *sources, corpus.fingerprint())
+    request = Request(fitting.spec.config, *sources, corpus.fingerprint(), origin)
     run = run or Run.new()
     if stored:
         _check_same(request, stored)
@@ -78,5 +87,7 @@ def _check_same(request: Request, stored: Request) -> None:
     changed = [key for key in now if digest(now[key]) != digest(before[key])]
     if request.fingerprint != stored.fingerprint:
         changed.append("the data")
+    if request.init != stored.init:
+        changed.append("--init")
     if changed:
         raise UsageError(f"cannot resume, since these differ from the run's: {', '.join(changed)}")

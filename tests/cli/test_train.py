@@ -4,7 +4,9 @@ import sys
 
 import pytest
 import torch
+from safetensors.torch import load_file
 
+from eaecli.model.folder import ModelFolder
 from eaecli.training.trainer import Trainer
 
 
@@ -140,3 +142,32 @@ def test_a_run_resumes_from_any_folder_but_only_on_its_own_vectors(
     assert eae("train", "--resume", "-o", ".").status == 0
     assert list(notes.parent.iterdir()) == [notes]
     assert len({path.stat().st_mode for path in notes.parents[1].glob("*.*")}) == 1
+
+
+@pytest.mark.parametrize("loss", ["bce", "softmax"])
+def test_init_keeps_the_weights_of_roles_by_name(train, eae, triggered, tmp_path, loss):
+    train("--data", triggered, "--loss", loss, "-o", "old")
+    renamed = triggered.read_text().replace('"PerpInd"', '"Witness"').replace('"arson"', '"zeal"')
+    (tmp_path / "new.jsonl").write_text(renamed)
+    frozen = "--set", "learning_rate=1e-12", "--epochs", 1, "--seed", 1
+    assert eae("train", "--init", "old", "--data", "new.jsonl", *frozen, "-o", "new").status == 0
+    old, new = (load_file(tmp_path / name / "network.safetensors") for name in ("old", "new"))
+    torch.testing.assert_close(new["context.project.weight"], old["context.project.weight"])
+    before, after = old["loss.linear.weight"], new["loss.linear.weight"]
+    torch.testing.assert_close(after[:4], before[1:5])  # PerpInd came first, and Witness is last.
+    torch.testing.assert_close(after[5:], before[5:])
+    assert not any(torch.allclose(after[4], row) for row in before)
+    types = [ModelFolder.open(tmp_path / name).spec.event_types for name in ("old", "new")]
+    assert types[0] != types[1]
+    rows = [
+        w["context.types.weight"][1 + t.index("bombing")]
+        for w, t in zip((old, new), types, strict=True)
+    ]
+    torch.testing.assert_close(*rows)
+
+
+def test_init_refuses_what_its_weights_do_not_fit(eae, pooled_model, triggered, tmp_path):
+    flags = "train", "--init", pooled_model, "-o", tmp_path / "new"
+    assert "change the size" in eae(*flags, "--set", "hidden=4").err
+    assert "without triggers" in eae(*flags, "--data", triggered).err
+    assert not (tmp_path / "new").exists()
