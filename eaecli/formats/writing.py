@@ -4,7 +4,7 @@ import json
 import os
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -45,23 +45,39 @@ def write_documents(documents: Iterable[Document], path: Path | None) -> None:
     layout = output_layout(path)
     lines = (_line(_LAYOUTS[layout](document)) for document in documents)
     array = path is not None and path.suffix.lower() == ".json"
-    with _opened(path) as stream:
-        for piece in _array(lines) if array else (line + b"\n" for line in lines):
-            stream.write(piece)
-            stream.flush()
+    _write(_array(lines) if array else (line + b"\n" for line in lines), path)
+
+
+def write_array(records: Iterable[dict[str, Any]], path: Path | None) -> None:
+    """Write a JSON array to a file or standard output (None)."""
+    _write(_array(map(_line, records)), path)
+
+
+def write_text(text: str, path: Path | None) -> None:
+    """Write UTF-8 to a file or standard output (None)."""
+    _write([text.encode()], path)
+
+
+def check_output(path: Path | None, suffixes: Sequence[str], wanted: str = "") -> None:
+    """Refuse a folder, and a file with another extension. `wanted` describes the extensions."""
+    if path and path.is_dir():
+        raise UsageError(f"{path} is a folder; name a file to write")
+    if path and path.suffix.lower() not in suffixes and not _is_stream(path):
+        raise UsageError(f"{path}: the extension must be {wanted or ' or '.join(suffixes)}")
 
 
 def output_layout(path: Path | None) -> str:
     """The layout that `write_documents` would use, or its `UsageError`."""
-    if path and path.is_dir():
-        raise UsageError(f"{path} is a folder; name a file to write")
-    suffix = path.suffix.lower() if path else ""
-    if path and suffix not in _LAYOUT_OF and not _is_stream(path):
-        raise UsageError(
-            f"{path}: the extension must be .json (an array), .jsonl (JSON Lines) "
-            "or .jsonlines (RAMS's prediction layout)"
-        )
-    return _LAYOUT_OF.get(suffix, "native")
+    wanted = ".json (an array), .jsonl (JSON Lines) or .jsonlines (RAMS's prediction layout)"
+    check_output(path, list(_LAYOUT_OF), wanted)
+    return _LAYOUT_OF.get(path.suffix.lower() if path else "", "native")
+
+
+def _write(pieces: Iterable[bytes], path: Path | None) -> None:
+    with _opened(path) as stream:
+        for piece in pieces:
+            stream.write(piece)
+            stream.flush()
 
 
 def _is_stream(path: Path) -> bool:
