@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from eaecli.cli import ablate, data, extract, inspect, plugins, score, train
+from eaecli.cli import ablate, convert, data, extract, inspect, plugins, score, train
 from eaecli.cli.terminal import printable
 from eaecli.errors import EaeError, log
 
@@ -21,6 +21,7 @@ app = typer.Typer(
 app.command()(extract.extract)
 app.command()(train.train)
 app.command()(score.score)
+app.command()(convert.convert)
 app.command()(ablate.ablate)
 app.command()(inspect.inspect)
 app.command()(plugins.plugins)
