@@ -98,7 +98,7 @@ class Ablation:
     def _plan(self, name: str, config: Config) -> _Plan:
         with quiet():  # Training says it all again.
             corpus = read_corpus(self.data, self.dev, self.format, config)
-            pinned = fitting_of(config, corpus, self.device).spec.config
+        pinned = fitting_of(config, corpus, self.device).spec.config
         return _Plan(name, pinned, corpus.fingerprint(), corpus.dev)
 
     def _plan_beside(self, base_plan: _Plan, name: str, config: Config, base: Config) -> _Plan:
