@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -86,4 +87,4 @@ def _cells(text: str, name: str, delimiter: str) -> Iterator[tuple[str, list[str
 
 
 def _lines(text: str) -> Iterator[str]:
-    return io.StringIO(text, newline=None)
+    return io.StringIO(unicodedata.normalize("NFC", text), newline=None)

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from eaecli.document import POOLED, Argument, Document, Event
-from eaecli.errors import EaeError, UsageError, raise_error
+from eaecli.errors import EaeError, raise_error
 from eaecli.formats import Source
 from eaecli.formats.decoding import read_text
 from eaecli.formats.paths import find_files, text_ids
 from eaecli.formats.records import TEXT_SUFFIXES
 from eaecli.formats.rows import Columns, Row, delimiter_of, rows
+from eaecli.words import plain
 
 _COLUMNS = Columns(
     required=("id", "role", "text"),
@@ -27,8 +28,6 @@ class SpreadsheetReader:
     """A folder that holds both a spreadsheet and its texts would give each text twice."""
 
     def __init__(self, *, texts: str | None = None) -> None:
-        if texts is not None and not Path(texts).expanduser().is_dir():
-            raise UsageError(f"spreadsheet.texts: {texts}: no such folder")
         self.texts = Path(texts).expanduser() if texts else None
 
     def recognises(self, source: Source) -> bool:
@@ -43,11 +42,13 @@ class SpreadsheetReader:
         table = list(rows(source.text, source.name, _COLUMNS))
         texts = _Texts(self.texts or _folder_beside(source), source.path)
         rows_of: dict[Path, list[Row]] = defaultdict(list)
+        spellings = _Spellings()
         for row in table if source.labels else ():
             try:
                 if isinstance(row, EaeError):
                     raise row
                 rows_of[texts.named_by(_checked(row))].append(row)
+                spellings.check(row)
             except EaeError as error:
                 yield error
         for path, id in texts.ids.items():
@@ -82,6 +83,23 @@ class _Texts:
         if len(paths) > 1:
             raise EaeError(f"{row.place}: the id {id!r} fits both {paths[0]} and {paths[1]}")
         return paths[0]
+
+
+class _Spellings:
+    """Refuses `company` after `Company`, which would be learned as another role."""
+
+    def __init__(self) -> None:
+        self.first: dict[tuple[str, str], Row] = {}
+
+    def check(self, row: Row) -> None:
+        for column in filter(row.cells.get, ("role", "type")):
+            name = row.cells[column]
+            first = self.first.setdefault((column, plain(name).casefold().rstrip(".")), row)
+            if first.cells[column] != name:
+                raise EaeError(
+                    f"{row.place}: the {column} {name!r} is spelled {first.cells[column]!r} "
+                    f"at {first.place}; keep to one spelling"
+                )
 
 
 def _loose(name: str) -> str:

@@ -36,6 +36,7 @@ def separated(delimiter):
         SHEET.replace("\n", ",,\n,,,,\n\n"),
         SHEET.replace("kettle,", "Kettle.txt , ") + "quiet,,\n",
         SHEET + SHEET,
+        SHEET.replace("ñ", "n\u0303"),
         'note,text,role,doc_id\n"a\nb","Peña, Ltd",Company,kettle\n,“Swift” kettle,Product,kettle',
     ],
 )
@@ -61,10 +62,20 @@ def test_the_folder_is_the_option_or_else_the_sheets_namesake(write):
     assert list(read_documents([write("dev.csv", SHEET)], options=options)) == DOCUMENTS
 
 
+def test_the_options_folder_is_needed_only_by_a_sheet(write):
+    """A model records the option, and may be used where the folder is not."""
+    options = {"spreadsheet": {"texts": "gone"}}
+    assert list(read_documents(["texts/quiet.txt"], options=options)) == DOCUMENTS[1:]
+    with pytest.raises(EaeError, match="gone: no such file or folder"):
+        list(read_documents([write("labels.csv", SHEET)], options=options))
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [
         (SHEET + '\nquiet,A,"b\nc"\ntoaster,A,b', "7: the id 'toaster' has no text in the folder"),
+        (SHEET + "quiet,product,Calm", "4: the role 'product' is spelled 'Product' at .*:3"),
+        ("id,role,text,type\nquiet,A,b,sale\nquiet,A,c,Sale.", "3: the type 'Sale.' is spelled"),
         (SHEET + ",Product,kettle", "4: the id is blank"),
         (SHEET + "kettle,,kettle", "4: the role is blank"),
         (SHEET + "kettle,Product", "4: the text is blank"),

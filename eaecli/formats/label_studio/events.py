@@ -42,7 +42,7 @@ def events_of(regions: list[Region], relations: list[Relation]) -> list[Event]:
         # In each event, the mention that is tied to it stands for the entity.
         heads = {key: region for region in reversed(ranked) for key in ties[region]}
         if not heads and len(events) > 1:
-            raise ranked[0].field.error(
+            raise ranked[0].value.error(
                 f"({ranked[0].mention.text!r}) belongs to none of the task's {len(events)} events; "
                 "draw a relation from its trigger or choose its event, and export as JSON"
             )

@@ -16,7 +16,7 @@ _RESPELLED = re.compile(r"\\n|[\s\ufffd]")
 class Region:
     """A span with one label."""
 
-    field: Field
+    value: Field
     label: str
     mention: Mention
     is_trigger: bool
