@@ -95,9 +95,7 @@ def train(
     folder = f"./{model.path}" if len(model.path.parts) == 1 else str(model.path)
     plain_text = not model.spec.triggered and model.spec.config.candidates != "gold"
     files = dev or data or ["FILE" if resume else str(CORPUS)]
-    inputs = (
-        "docs/*.txt"
-        if plain_text
-        else shlex.join([*files, "--format", format] if format else files)
-    )
+    inputs = shlex.join([*files, "--format", format] if format else files)
+    if plain_text and any(Path("docs").glob("*.txt")):
+        inputs = "docs/*.txt"
     print(f"eae extract {inputs} --model {shlex.quote(folder)}")

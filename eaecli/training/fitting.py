@@ -88,6 +88,9 @@ class Fitting:
         log.info("Kept epoch %d: dev F1 %.2f (%s).", best, report.f1, report.metric)
         weights = partial(write_tensors, self.network.state_dict())
         writers = {merger_file(name): one.save for name, one in learned.items()}
+        readers = registry.names("readers")  # Their options suit the training files alone.
+        options = {name: own for name, own in spec.config.options.items() if name not in readers}
+        spec.config = replace(spec.config, options=options)
         return ModelFolder.write(folder, spec, {NETWORK: weights, **writers})
 
     def _pinned(self, config: Config) -> Config:

@@ -23,11 +23,10 @@ def weights(folder):
 def test_without_flags_it_says_what_it_uses_and_prints_a_working_command(train, eae, tmp_path):
     result = train()
     assert "bundled corpus" in result.err and "holding out" in result.err
+    assert eae(*shlex.split(result.out)[1:]).status == 0
     (tmp_path / "docs").mkdir()
     (tmp_path / "docs" / "a.txt").write_text("Gunmen bombed the courthouse.")
-    extracted = eae(*shlex.split(result.out)[1:])
-    assert (extracted.status, json.loads(extracted.out)["id"]) == (0, "a")
-    assert "model-2" in train().out
+    assert train().out == "eae extract docs/*.txt --model models/model-2\n"
 
 
 def test_the_seed_decides_the_model(train, tmp_path):
