@@ -10,6 +10,8 @@ from eaecli.config import BUNDLED, resolve
 from eaecli.document import Argument
 from eaecli.formats.reading import read_documents
 from eaecli.metrics.evaluation import evaluate
+from eaecli.model.encoders import transformer
+from eaecli.model.encoders.pretrained import locate
 from eaecli.model.folder import ModelFolder
 from eaecli.options import resolved
 from tests.conftest import ROOT
@@ -90,3 +92,10 @@ def test_its_dev_score_is_the_recorded_one(data):
     f1 = evaluate(model.extract(gold), gold).f1
     assert f1 == pytest.approx(model.spec.training["dev"]["f1"], abs=0.3)
     assert f1 >= 56
+
+
+def test_training_finds_the_encoder_that_extraction_fetched(muc4, monkeypatch):
+    asked = []
+    monkeypatch.setattr(transformer, "locate", lambda *both: asked.append(both) or locate(*both))
+    transformer.Transformer("", layers=1)
+    assert asked == [(muc4.pipeline.encoder.source, muc4.pipeline.encoder.revision)]

@@ -16,6 +16,9 @@ from eaecli.errors import EaeError, UsageError
 from eaecli.model.encoders.pretrained import locate
 from eaecli.words import Words
 
+_DEFAULT = "google-bert/bert-base-uncased"
+_DEFAULT_REVISION = "86b5e0934494bd15c9632b12f734a8a67f723594"
+"""The bundled model's, so that one download serves both extraction and training."""
 _PIECES_PER_WORD = 24
 """A word with more pieces (a URL, a hash) is encoded by its first ones."""
 _WINDOWS_PER_GPU_BATCH = 64
@@ -34,7 +37,8 @@ class Transformer(nn.Module):
         revision: str = "",
     ) -> None:
         super().__init__()
-        source = source or "google-bert/bert-base-uncased"
+        source = source or _DEFAULT
+        revision = revision or (_DEFAULT_REVISION if source == _DEFAULT else "")
         folder, self.revision = locate(source, revision)
         self.source = str(folder.resolve()) if Path(source).is_dir() else source
         self._load(str(folder), layers)
