@@ -112,7 +112,7 @@ def test_a_model_trains_and_extracts_with_them(eae_with_plugin, module, tmp_path
     eae_with_plugin(
         *["train", "--encoder", f"static:{vectors}", "--loss", "focal", "--merge", "head-word"],
         *["--set", "focal.gamma=1.5", "--set", "spare_mergers=[]", "--epochs", "1", "-o", model],
-        *["--set", "hidden=8", "--set", "threshold=0"],  # So that even this model finds mentions.
+        *["--set", "hidden=8", "--set", "threshold=1e-9"],  # So that even this model finds any.
     )
     config = json.loads((model / "config.json").read_bytes())["config"]
     assert (config["loss"], config["merge"]) == ("focal", "head-word")
