@@ -50,7 +50,6 @@ def ablate(
 ) -> None:
     """Train a base config and its variants, and compare them. Finished runs are skipped."""
     from eaecli.config import resolve
-    from eaecli.options import parse_settings
     from eaecli.workflows.ablate import Ablation
 
     if style not in _STYLES:
@@ -58,7 +57,7 @@ def ablate(
     numbers = seeds.replace(",", " ").split()
     if not numbers or not all(map(str.isdecimal, numbers)):
         raise UsageError(f"--seeds takes whole numbers, as in 0,1,2, not {seeds!r}")
-    given = parse_settings(settings or ()) | ({} if epochs is None else {"epochs": epochs})
+    given = flags.table_of(settings, epochs=epochs)
     schema = flags.schema_file(type_constrained, schema)
     ablation = Ablation(output, data or (), dev or (), test or (), format, schema, device, jobs)
     chosen = list(dict.fromkeys(map(int, numbers)))

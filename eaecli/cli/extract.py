@@ -41,9 +41,8 @@ def extract(
     jobs: flags.Jobs = 1,
 ) -> None:
     """Find events' arguments. Shows tables on a terminal, and writes JSON Lines into a pipe."""
-    from eaecli.formats.paths import is_among
+    from eaecli.formats.paths import check_not_an_input
     from eaecli.formats.writing import output_layout, write_documents
-    from eaecli.options import parse_settings
     from eaecli.progress import progress
     from eaecli.workflows import extract as workflow
 
@@ -51,19 +50,17 @@ def extract(
         raise UsageError("name the files or folders to read, or pipe a text in")
     paths = paths or ["-"]
     output_layout(output)
-    if output and is_among(output, paths):
-        raise UsageError(f"{output} is also an input; write the results elsewhere")
+    check_not_an_input(output, paths)
     failures = []
 
     def report(error: EaeError) -> None:
         failures.append(error)
         log.error("%s", error)
 
-    given = {"merge": merge, "threshold": threshold}
     results = workflow.extract(
         paths,
         model,
-        settings=parse_settings(settings or ()) | {k: v for k, v in given.items() if v is not None},
+        settings=flags.table_of(settings, merge=merge, threshold=threshold),
         schema=flags.schema_file(type_constrained, schema),
         format=format,
         device=device,

@@ -1,7 +1,7 @@
 """Flags that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -45,3 +45,11 @@ def schema_file(type_constrained: bool, schema: Path | None) -> Path | None:
     if type_constrained != (schema is not None):
         raise UsageError("--type-constrained and --schema FILE go together")
     return schema
+
+
+def table_of(settings: list[str] | None, **flags: Any) -> dict[str, Any]:
+    """The `--set` values, overridden by those flags that were given."""
+    from eaecli.options import parse_settings
+
+    given = {key: value for key, value in flags.items() if value is not None}
+    return parse_settings(settings or ()) | given

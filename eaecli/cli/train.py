@@ -16,6 +16,7 @@ from eaecli.cli.flags import (
     Preset,
     Settings,
     TrainingData,
+    table_of,
 )
 
 
@@ -58,26 +59,25 @@ def train(
     overwrite: Annotated[bool, Option("--overwrite", help="Replace the model in DIR.")] = False,
 ) -> None:
     """Train a model on labelled documents. `eae plugins` lists each stage's components."""
-    from eaecli.options import parse_settings
     from eaecli.training.corpus import CORPUS
     from eaecli.workflows.train import train
 
-    flags = {
-        "epochs": epochs,
-        "seed": seed,
-        "annotator": annotator,
-        "encoder": encoder,
-        "finetune": finetune,
-        "structures": structures,
-        "combiner": combiner,
-        "candidates": candidates,
-        "entity_graph": entity_graph,
-        "graph2token": graph2token,
-        "graph_backend": graph_backend,
-        "loss": loss,
-        "merge": merge,
-    }
-    given = {key: value for key, value in flags.items() if value is not None}
+    given = table_of(
+        settings,
+        epochs=epochs,
+        seed=seed,
+        annotator=annotator,
+        encoder=encoder,
+        finetune=finetune,
+        structures=structures,
+        combiner=combiner,
+        candidates=candidates,
+        entity_graph=entity_graph,
+        graph2token=graph2token,
+        graph_backend=graph_backend,
+        loss=loss,
+        merge=merge,
+    )
     model = train(
         data or (),
         dev or (),
@@ -85,7 +85,7 @@ def train(
         init=init,
         preset=preset,
         config_file=config,
-        settings=parse_settings(settings or ()) | given,
+        settings=given,
         format=format,
         device=device,
         jobs=jobs,

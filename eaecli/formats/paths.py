@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from pathlib import Path
 
-from eaecli.errors import EaeError, log
+from eaecli.errors import EaeError, UsageError, log
 
 
 def find_files(
@@ -68,6 +68,12 @@ def _walk(folder: Path, report: Callable[[EaeError], None]) -> Iterator[Path]:
     for parent, folders, names in os.walk(folder, onerror=failed):
         folders[:] = [name for name in folders if not name.startswith(".")]
         yield from (Path(parent, name) for name in names if not name.startswith("."))
+
+
+def check_not_an_input(output: Path | None, paths: Sequence[str | Path]) -> None:
+    """Refuse an output that would replace one of the inputs."""
+    if output and is_among(output, paths):
+        raise UsageError(f"{output} is also an input; write the results elsewhere")
 
 
 def is_among(file: Path, paths: Sequence[str | Path]) -> bool:

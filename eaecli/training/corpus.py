@@ -60,12 +60,12 @@ def read_corpus(
     corpus = Corpus(train, _labelled(dev, format, config)) if dev else _held_out(train, config)
     if shared := {one.text for one in corpus.train} & {one.text for one in corpus.dev}:
         log.warning("%d texts are in both the training data and dev", len(shared))
-    documents = corpus.train + corpus.dev
+    documents, triggered = corpus.train + corpus.dev, corpus.triggered
     for document in documents:
-        if any(bool(event.trigger) != corpus.triggered for event in document.events):
+        if any(bool(event.trigger) != triggered for event in document.events):
             raise EaeError(f"{document.where}: either all events must have triggers, or none")
     types = {event.type for document in documents for event in document.events}
-    if not corpus.triggered and (len(types) > 1 or any(len(d.events) > 1 for d in documents)):
+    if not triggered and (len(types) > 1 or any(len(d.events) > 1 for d in documents)):
         log.info("The events have no triggers, so each document's are pooled into one.")
         corpus = Corpus([_pooled(d) for d in corpus.train], [_pooled(d) for d in corpus.dev])
     return corpus

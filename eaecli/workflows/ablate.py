@@ -83,16 +83,25 @@ class Ablation:
         """The base's row, then each variant's. All settings are checked before any training."""
         configs = {BASE: base} | {name: _variant(name, base, variants[name]) for name in variants}
         seeds = [base.updated({"seed": seed}).seed for seed in seeds]
-        if self.schema:
-            read_schema(self.schema)
+        schema = self.schema and read_schema(self.schema)
         test = list(read_documents(self.test, self.format, base.options))
         plans = {BASE: self._plan(BASE, base)}
         for name in variants:
             plans[name] = self._plan_beside(plans[BASE], name, configs[name], base)
-        reports = {
-            name: [self._report(name, plan, configs[name].merge, seed, test) for seed in seeds]
-            for name, plan in plans.items()
-        }
+        gold = test or plans[BASE].dev
+        split, key = "test" if test else "dev", digest([list(map(to_json, gold)), schema])[:8]
+
+        def report(name: str, seed: int) -> Report:
+            model, merge = self._model(plans[name], seed), configs[name].merge
+            path = model / "predictions" / f"{split}-{merge}-{key}.jsonl"
+            if not path.exists():
+                extractor = load(model, merge=merge, schema=self.schema, device=self.device)
+                write_documents(extractor.stream(gold, cache=True), path)
+            scores = evaluate(read_predictions(path, gold), gold)
+            log.info("%s, seed %d: F1 %.2f (%s)", name, seed, scores.f1, path)
+            return scores
+
+        reports = {name: [report(name, seed) for seed in seeds] for name in plans}
         return [Row(name, own, reports[BASE]) for name, own in reports.items()]
 
     def _plan(self, name: str, config: Config) -> _Plan:
@@ -109,20 +118,6 @@ class Ablation:
         if plan.dev != base_plan.dev:
             raise UsageError(f"variant {name!r} changes the dev split; give --data and --dev")
         return plan
-
-    def _report(
-        self, name: str, plan: _Plan, merge: str, seed: int, test: list[Document]
-    ) -> Report:
-        model, gold = self._model(plan, seed), test or plan.dev
-        schema = self.schema and read_schema(self.schema)
-        key = digest([[to_json(document) for document in gold], schema])[:8]
-        path = model / "predictions" / f"{'test' if test else 'dev'}-{merge}-{key}.jsonl"
-        if not path.exists():
-            extractor = load(model, merge=merge, schema=self.schema, device=self.device)
-            write_documents(extractor.stream(gold, cache=True), path)
-        report = evaluate(read_predictions(path, gold), gold)
-        log.info("%s, seed %d: F1 %.2f (%s)", name, seed, report.f1, path)
-        return report
 
     def _model(self, plan: _Plan, seed: int) -> Path:
         """The folder of a finished model, trained or resumed if need be."""

@@ -7,7 +7,7 @@ from eaecli.document import Document
 from eaecli.errors import EaeError, UsageError
 from eaecli.formats.label_studio.config import labelling_config
 from eaecli.formats.label_studio.tasks import to_task
-from eaecli.formats.paths import is_among
+from eaecli.formats.paths import check_not_an_input
 from eaecli.formats.reading import read_documents
 from eaecli.formats.writing import check_output, write_array, write_documents, write_text
 from eaecli.options import Options
@@ -41,8 +41,7 @@ def convert(
     if to not in _TARGETS:
         raise UsageError(f"unknown target {to!r}; choose from {', '.join(_TARGETS)}")
     write, suffixes = _TARGETS[to]
-    if output and is_among(output, paths):
-        raise UsageError(f"{output} is also an input; write the results elsewhere")
+    check_not_an_input(output, paths)
     check_output(output, suffixes)
     errors: list[EaeError] = []
     documents = list(read_documents(paths, format, options, on_error=errors.append))

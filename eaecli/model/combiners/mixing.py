@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
-from eaecli.model.combiners.gcn import GraphConvolutions
+from eaecli.model.combiners.gcn import GraphConvolutions, check_positive
 from eaecli.model.structures import Adjacency
 
 SHARPNESS = 20.0
@@ -20,10 +20,22 @@ def mixing_weights(logits: Tensor) -> Tensor:
 class Mixtures(GraphConvolutions):
     """A combiner whose graphs are the products of `hops` consecutive Q's of a channel."""
 
+    name: str
+    multiplies: bool
+    """Whether a channel's Q's make one graph together, or each a graph of its own."""
+
     def __init__(
-        self, size: int, shape: tuple[int, int, int], hops: int, layers: int, hidden: int
+        self,
+        size: int,
+        structures: int,
+        *,
+        channels: int = 3,
+        factors: int = 3,
+        layers: int = 2,
+        hidden: int = 100,
     ) -> None:
-        channels, factors, _ = shape
+        check_positive(self.name, channels=channels, factors=factors, layers=layers, hidden=hidden)
+        shape, hops = (channels, factors, structures), factors if self.multiplies else 1
         super().__init__(size, channels * factors // hops, layers, hidden)
         self.hops = hops
         # The structures' rows sum to about n and the identity's to 1, so even weights would average
