@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import torch
 from torch import Tensor, nn
@@ -49,19 +49,20 @@ class Dependencies(nn.Module):
             passage.memo["dep"] = parents
 
     def forward(self, states: Tensor, batch: Batch) -> Graphs:
-        """Each unit's edges."""
-        return Graphs([_edges(unit, states.device) for unit in batch.units], batch)
+        """Each unit's edges. They go to the device together."""
+        own = list(map(_pairs, batch.units))
+        parts = batch.table(list(chain.from_iterable(own)), 2).split(list(map(len, own)))
+        return Graphs(list(map(Edges, parts, map(len, batch.units))), batch)
 
 
-def _edges(unit: Unit, device: torch.device) -> Edges:
+def _pairs(unit: Unit) -> list[tuple[int, int]]:
     parents = unit.passage.memo["dep"]
     words: Sequence[int] = range(len(parents))
     if unit.trigger and unit.focus:
         trigger, candidate = map(unit.passage.parse.head_of, (unit.trigger, unit.focus))
         # The two ways to the root differ by just the path between the two words.
         words = sorted(set(_upwards(trigger, parents)) ^ set(_upwards(candidate, parents)))
-    pairs = [(word, parents[word]) for word in words if parents[word] != word]
-    return Edges(torch.tensor(pairs, dtype=torch.long, device=device).view(-1, 2), len(parents))
+    return [(word, parents[word]) for word in words if parents[word] != word]
 
 
 def _upwards(word: int, parents: Sequence[int]) -> Iterator[int]:

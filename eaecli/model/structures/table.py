@@ -29,8 +29,8 @@ class Table:
         return self.scores.to_dense().index_select(1, self.classes).index_select(0, self.classes)
 
     def to(self, device: torch.device) -> "Table":
-        """The same table on a device."""
-        return Table(self.classes.to(device), self.scores.to(device))
+        """The same table on a device, without waiting for the work that is queued there."""
+        return Table(*(part.to(device, non_blocking=True) for part in (self.classes, self.scores)))
 
 
 class TableStructure(nn.Module):
