@@ -166,7 +166,7 @@ class Fitting:
         unlabelled = units_in([frame(document, self.spec) for document in self.corpus.unlabelled])
         units = units_in(self.train) + [replace(unit, labelled=False) for unit in unlabelled]
         self.pipeline.prepare(units, cache=True, jobs=jobs)
-        trainer = Trainer(self.pipeline, units, self.teachers)
+        trainer = Trainer(self.pipeline, self.teachers.label(units) if self.teachers else units)
         if not (checkpoint.exists() or (self.init and self._knows_its_roles(self.init.spec))):
             trainer.start()
         return run_epochs(trainer, self.dev, self.mergers[self.spec.config.merge], checkpoint)

@@ -1,4 +1,4 @@
-"""Distillation: trained models label each batch for the one in training."""
+"""Distillation: trained models label the texts for the one in training."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -31,7 +31,7 @@ class Teachers:
         self.pipelines = [Pipeline.load(folder, device) for folder in folders]
         self.share = student.config.teacher_share
 
-    def label(self, units: Sequence[Unit], *, cache: bool) -> list[Unit]:
+    def label(self, units: Sequence[Unit]) -> list[Unit]:
         """The units, with soft labels."""
         shares = [self.share if unit.labelled else 1.0 for unit in units]
         targets: list[dict[tuple[Span, int], float]] = [
@@ -40,7 +40,7 @@ class Teachers:
         ]
         for teacher in self.pipelines:
             copies = [Unit(Passage(unit.passage.words)) for unit in units]
-            teacher.prepare(copies, cache=cache)
+            teacher.prepare(copies, cache=True)
             found = answers(teacher.network, ([copy] for copy in copies), _FLOOR)
             for copy, share, own in zip(copies, shares, targets, strict=True):
                 for span, role, score, _ in found[copy].scored:

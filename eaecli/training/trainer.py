@@ -17,7 +17,6 @@ from eaecli.model.pipeline import Pipeline
 from eaecli.model.units import Unit, batched
 from eaecli.progress import progress
 from eaecli.training.checkpoint import Tensors
-from eaecli.training.teachers import Teachers
 
 _WARM_UP = 0.05
 _POOL = 32
@@ -31,13 +30,9 @@ class Trainer:
     gives the same model as an unbroken one.
     """
 
-    def __init__(
-        self, pipeline: Pipeline, units: Sequence[Unit], teachers: Teachers | None = None
-    ) -> None:
-        self.pipeline, self.units, self.teachers = pipeline, units, teachers
+    def __init__(self, pipeline: Pipeline, units: Sequence[Unit]) -> None:
+        self.pipeline, self.units = pipeline, units
         self.config = config = pipeline.spec.config
-        if teachers and not config.word_noise:  # Then each epoch reads the same words.
-            self.units, self.teachers = teachers.label(units, cache=True), None
         self.weights = pipeline.weights()
         self.average = _copy(self.weights)
         own = [weight for name, weight in self.weights.items() if name not in pipeline.unfrozen]
@@ -87,8 +82,6 @@ class Trainer:
         for index, run in enumerate(progress(batches, f"Epoch {epoch}")):
             if self.config.word_noise:
                 run = [self._noisy(unit, chance) for unit in run]
-            if self.teachers:
-                run = self.teachers.label(run, cache=False)
             total += in_parts(self._gradients, run)
             self._step(done=(epoch - 1 + (index + 0.5) / len(batches)) / epochs)
         if not total.isfinite():

@@ -58,13 +58,11 @@ def test_a_target_mixes_the_teachers_confidence_with_the_gold(pooled_model, corp
     teacher.spec.config = teacher.spec.config.updated(twice)
     teachers = Teachers(teacher.spec, torch.device("cpu"))
     unit.labels = {key: 1}
-    assert teachers.label([unit], cache=False)[0].labels[key] == pytest.approx(
+    assert teachers.label([unit])[0].labels[key] == pytest.approx(
         0.75 + argument.score / 4, abs=1e-3
     )
     unit.labels, unit.labelled = {}, False
-    assert teachers.label([unit], cache=False)[0].labels[key] == pytest.approx(
-        argument.score, abs=1e-3
-    )
+    assert teachers.label([unit])[0].labels[key] == pytest.approx(argument.score, abs=1e-3)
 
 
 def test_a_student_trains_on_unlabelled_text_too(pooled_model, triggered_model, small, tmp_path):
