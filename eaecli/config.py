@@ -48,7 +48,7 @@ class Config:
     residual: bool = True
     repeats: bool = False
     graph_heads: int = 2
-    span_vector: Literal["ends", "mean"] = "ends"
+    span_vector: Literal["ends", "mean", "both"] = "ends"
     document_vector: bool = True
     classifier_size: int = 256
     dropout: float = 0.25

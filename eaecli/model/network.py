@@ -64,7 +64,7 @@ class Network(nn.Module):
             "candidates", config.candidates, options, size, self.roles
         )
         self.graph = None
-        features = 2 * size if config.span_vector == "ends" else size
+        features = size * {"ends": 2, "mean": 1, "both": 3}[config.span_vector]
         if config.entity_graph:
             self.graph = EntityGraph(
                 size,
@@ -108,10 +108,10 @@ class Network(nn.Module):
         spans, side_loss = self.candidates(states, batch)
         if self.graph:
             parts = [self.graph(states, spans, batch)]
-        elif self.config.span_vector == "ends":
-            parts = list(memory_and_rule(states, spans))
         else:
-            parts = [mean_over(states, spans)]
+            kind = self.config.span_vector
+            parts = [] if kind == "mean" else list(memory_and_rule(states, spans))
+            parts += [] if kind == "ends" else [mean_over(states, spans)]
 
         pooled = states.masked_fill(~batch.mask[..., None], -torch.inf).max(1).values
         shared = [pooled] if self.config.document_vector else []
