@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
+import torch
+
 from eaecli.annotate.pipeline import choose_annotator
 from eaecli.document import Document, Schema
 from eaecli.errors import EaeError, log, raise_error
@@ -16,6 +18,7 @@ from eaecli.model.triggers import find_triggers
 from eaecli.options import build
 
 _WORDS_PER_GPU_STEP = 100_000
+_WORDS_PER_THREAD = 2000
 
 
 class Extractor:
@@ -58,8 +61,9 @@ class Extractor:
     def _steps(
         self, documents: Iterable[Document], on_error: Callable[[EaeError], None]
     ) -> Iterator[list[Frame]]:
-        """A CPU takes one document at a time, and a GPU many."""
-        full = 0 if self.pipeline.network.device.type == "cpu" else _WORDS_PER_GPU_STEP
+        """Enough documents at a time to keep the device busy."""
+        on_cpu = self.pipeline.network.device.type == "cpu"
+        full = _WORDS_PER_THREAD * torch.get_num_threads() if on_cpu else _WORDS_PER_GPU_STEP
         frames, words = [], 0
         for document in documents:
             if self.spec.config.triggers == "find":

@@ -12,6 +12,7 @@ from eaecli.progress import progress
 from eaecli.words import Words
 
 _TEXTS_PER_GPU_CALL = 128
+_TEXTS_PER_THREAD = 8
 
 
 def features(encoder: Encoder, texts: Sequence[Words]) -> Iterator[Tensor]:
@@ -40,7 +41,8 @@ def cached_features(encoder: Encoder, texts: Sequence[Words]) -> list[Tensor]:
 
 def _calls(encoder: Encoder, texts: Sequence[Words]) -> Iterator[tuple[Tensor, list[int]]]:
     """Runs of texts: their vectors end to end, and their lengths."""
-    step = _TEXTS_PER_GPU_CALL if torch.cuda.is_initialized() else 1
+    on_cpu = _TEXTS_PER_THREAD * torch.get_num_threads()
+    step = _TEXTS_PER_GPU_CALL if torch.cuda.is_initialized() else on_cpu
     for i in range(0, len(texts), step):
         with torch.no_grad():
             matrices = encoder(texts[i : i + step])

@@ -1,7 +1,9 @@
 """An encoder's layers in int8, exported once and run by ONNX Runtime."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache, partial
 from itertools import cycle, islice
 from typing import Any
 
@@ -17,6 +19,7 @@ from eaecli.words import tokenize
 INT8 = ["int8", 2]
 """Names this way of rounding in cache keys."""
 _LEAST_COSINE = 0.95
+_WINDOWS_PER_THREAD = 2
 _SAMPLE = """
 A fire broke out at a grain store in the port of Valmora late on Tuesday, killing two workers and
 injuring at least 17, the interior ministry said. "We heard a loud blast, and then the roof came
@@ -34,30 +37,32 @@ repairing roads and bridges -- and the football final has been put off until Sun
 
 
 class Runtime:
-    """Runs one window at a time, so no piece is ever rounded on another window's scale."""
+    """Runs each window alone, so no piece is ever rounded on another window's scale."""
 
     def __init__(self, key: object, load: Callable[[], Any], pieces: Pieces, window: int) -> None:
         """`load` gives a fresh torch model, if the cache has no graph for it under `key`."""
-        self._pieces, self._threads = pieces, 0
-        [self._graph] = cached(
+        self._pieces = pieces
+        [graph] = cached(
             RUNTIMES,
             [[INT8, key, window]],
             key=lambda key: key,
             compute=lambda _: [_checked_export(load, pieces, window)],
             dump=bytes,
-            load=self._open,
+            load=bytes,
         )
+        self._session = lru_cache(maxsize=2)(partial(_session, graph))
 
-    def __call__(self, ids: Tensor) -> Tensor:
-        """The states of one window's pieces, computed on as many threads as torch has."""
-        if self._threads != torch.get_num_threads():
-            self._open(self._graph)
-        return _run(self._session, self._pieces.table[ids])
+    def __call__(self, windows: Sequence[Tensor]) -> list[Tensor]:
+        """The states of each window's pieces, computed on as many threads as torch has.
 
-    def _open(self, graph: bytes) -> bytes:
+        Threads that share a window wait for each other, so given enough windows each takes its own.
+        """
         threads = torch.get_num_threads()
-        self._session, self._threads = _session(graph, threads), threads
-        return graph
+        embeddings = [self._pieces.table.index_select(0, ids) for ids in windows]
+        if threads == 1 or len(windows) < _WINDOWS_PER_THREAD * threads:
+            return [_run(self._session(threads), window) for window in embeddings]
+        with ThreadPoolExecutor(threads) as pool:
+            return list(pool.map(partial(_run, self._session(1)), embeddings))
 
 
 @torch.no_grad()

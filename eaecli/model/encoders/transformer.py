@@ -23,7 +23,7 @@ from eaecli.words import Words
 _DEFAULT = "google-bert/bert-base-uncased"
 _DEFAULT_REVISION = "86b5e0934494bd15c9632b12f734a8a67f723594"
 """The bundled model's, so that one download serves both extraction and training."""
-_WINDOWS_PER_GPU_BATCH = 256
+_WINDOWS_PER_BATCH = 256
 
 
 class Transformer(nn.Module):
@@ -105,13 +105,15 @@ class Transformer(nn.Module):
     def forward(self, texts: Sequence[Words]) -> list[Tensor]:
         """One `(words, size)` matrix for each text."""
         windows = [window for text in texts for window in self._windows(text)]
-        if self._on_cpu:
+        if self._in_int8:
+            vectors = self._encode_in_batches(windows)
+        elif self._on_cpu:
             # One window fills a CPU, and unpadded it gives the same bits whatever its neighbours.
             vectors = [self._encode([window]) for window in windows]
         else:  # Gradients need the range of bfloat16; float16 is the more exact.
             self._torch_model()
             with torch.autocast("cuda", torch.bfloat16 if self.training else torch.float16):
-                vectors = self._encode_on_gpu(windows)
+                vectors = self._encode_in_batches(windows)
         return list(torch.cat(vectors).split([len(text) for text in texts]))
 
     def embed(self, forms: Sequence[str]) -> Tensor:
@@ -130,17 +132,16 @@ class Transformer(nn.Module):
                 self.model = self._load().to(self._place.device).train(self.training)
         return self.model
 
-    def _states(self, ids: Tensor) -> Tensor:
-        """A row for each of `(windows, pieces)` ids, which are -1 for padding."""
+    def _states(self, windows: list[Tensor]) -> Tensor:
+        """`(windows, pieces, size)`, padded to the longest, from each window's ids."""
         if not self._in_int8:
-            ids, model = ids.to(self._place.device), self._torch_model()
-            output = model(input_ids=ids.clamp(min=0), attention_mask=ids >= 0)
-            return output.last_hidden_state.flatten(0, 1)
+            ids = pad_sequence(windows, batch_first=True, padding_value=-1).to(self._place.device)
+            output = self._torch_model()(input_ids=ids.clamp(min=0), attention_mask=ids >= 0)
+            return output.last_hidden_state
         if self._runtime is None:
             key = [self.revision, self.layers, self._digest and [self._digest, self.rank]]
             self._runtime = Runtime(key, self._load, self.pieces, self.window)
-        [window] = ids
-        return self._runtime(window)
+        return pad_sequence(self._runtime(windows), batch_first=True)
 
     def _windows(self, text: Words) -> Iterator[list[list[int]]]:
         """Each window's words, as piece ids. Windows are even, and end at sentence ends."""
@@ -157,10 +158,10 @@ class Transformer(nn.Module):
             yield pieces[start:end]
             start = end
 
-    def _encode_on_gpu(self, windows: Sequence[list[list[int]]]) -> list[Tensor]:
-        if torch.is_grad_enabled():  # Parts would all keep their activations: the trainer shrinks.
-            return [self._encode(windows)]
-        step = _WINDOWS_PER_GPU_BATCH
+    def _encode_in_batches(self, windows: Sequence[list[list[int]]]) -> list[Tensor]:
+        if self._unfrozen and torch.is_grad_enabled():
+            return [self._encode(windows)]  # Parts would keep all activations: the trainer shrinks.
+        step = _WINDOWS_PER_BATCH
         batches = (windows[i : i + step] for i in range(0, len(windows), step))
         return list(each_in_parts(lambda part: [self._encode(part)], batches))
 
@@ -171,14 +172,14 @@ class Transformer(nn.Module):
             torch.tensor([opening, *chain.from_iterable(window), closing], device="cpu")
             for window in windows
         ]
-        ids = pad_sequence(rows, batch_first=True, padding_value=-1)
+        states = self._states(rows)
         positions: list[Sequence[int]] = []
         for row, window in enumerate(windows):
-            at = row * ids.shape[1] + 1
+            at = row * states.shape[1] + 1
             for word in window:
                 positions.append(range(at, at + (len(word) if self.pooling == "mean" else 1)))
                 at += len(word)
-        return _means(self._states(ids), positions)
+        return _means(states.flatten(0, 1), positions)
 
 
 def _means(table: Tensor, groups: Sequence[Sequence[int]]) -> Tensor:

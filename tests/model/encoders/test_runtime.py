@@ -170,14 +170,23 @@ def test_it_works_without_a_cache_and_uses_up_no_random_numbers(tiny_bert, reque
     assert torch.equal(*results)
 
 
-def test_the_threads_are_torchs_and_change_no_bit(tiny_bert, request):
+@pytest.mark.parametrize(("copies", "on_each"), [(1, 3), (20, 1)])
+def test_torchs_threads_share_a_window_or_take_one_each_and_change_no_bit(
+    tiny_bert, request, monkeypatch, copies, on_each
+):
     request.addfinalizer(partial(torch.set_num_threads, torch.get_num_threads()))
-    encoder, results = Transformer(str(tiny_bert)), []
-    for threads in 1, 3:
-        torch.set_num_threads(threads)
-        results.append(vectors(encoder))
-        assert encoder._runtime._session.get_session_options().intra_op_num_threads == threads
-    assert torch.equal(*results)
+    encoder, run, used = Transformer(str(tiny_bert)), runtime._run, set()
+    torch.set_num_threads(1)
+    alone = vectors(encoder)
+
+    def watched(session, embeddings):
+        used.add(session.get_session_options().intra_op_num_threads)
+        return run(session, embeddings)
+
+    monkeypatch.setattr(runtime, "_run", watched)
+    torch.set_num_threads(3)
+    assert torch.equal(torch.cat(encoder([WORDS, SHORT] * copies)), alone.repeat(copies, 1))
+    assert used == {on_each}
 
 
 def test_a_tokenizer_saved_with_padding_and_truncation_gives_whole_words(tiny_bert, tmp_path):
