@@ -68,6 +68,7 @@ class Config:
     word_noise: float = 0.0
     teachers: tuple[str, ...] = ()
     teacher_share: float = 0.5
+    hint_loss: float = 0.0
     unlabelled: tuple[str, ...] = ()
     holdout: float = 0.15
     threshold: float | Literal["dev"] = "dev"
@@ -145,6 +146,8 @@ class Config:
             raise UsageError("word_noise needs --finetune: a frozen encoder reads each text once")
         if self.unlabelled and not self.teachers:
             raise UsageError("unlabelled text is of use only with teachers")
+        if self.hint_loss and not self.teachers:
+            raise UsageError("hint_loss needs teachers: the hints come from the first one")
         if self.residual and not self.projection:
             raise UsageError("residual = true needs projection = true, to make the sizes agree")
 
@@ -155,7 +158,7 @@ _PART_OF = {"combiner": "structures"} | dict.fromkeys(
 )
 _MAY_BE_ZERO = {"seed", "position_size", "type_size", "classifier_size", "weight_decay"}
 _MAY_BE_ZERO |= {"averaging", "document_loss", "word_loss", "keep_empty", "dropout", "threshold"}
-_MAY_BE_ZERO |= {"trigger_size", "word_noise", "epochs"}
+_MAY_BE_ZERO |= {"trigger_size", "word_noise", "hint_loss", "epochs"}
 _SHARES = ["dropout", "averaging", "holdout", "word_noise", "teacher_share"]
 _SHARES += ["threshold", "trigger_threshold"]
 _BELOW = dict.fromkeys(_SHARES, 1) | {"seed": 2**32}
@@ -173,7 +176,7 @@ def _in_range(key: str, value: Any) -> Any:
 def of_training(config: Config) -> dict[str, Any]:
     """The settings that suited one training's data and machine, which `--init` does not inherit."""
     keys = "epochs", "finetune", "word_noise", "teachers", "unlabelled", "batch_size", "batch_words"
-    rates = "learning_rate", "encoder_learning_rate", "averaging"
+    rates = "learning_rate", "encoder_learning_rate", "averaging", "hint_loss"
     return {key: getattr(config, key) for key in (*keys, *rates)}
 
 

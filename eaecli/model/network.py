@@ -60,6 +60,8 @@ class Network(nn.Module):
             else:
                 size = self.combiner.size
 
+        self.size = size
+        """The length of a word's state."""
         self.candidates: Candidates = build(
             "candidates", config.candidates, options, size, self.roles
         )
@@ -104,7 +106,7 @@ class Network(nn.Module):
             structure.prepare(passages)
 
     def forward(self, batch: Batch) -> Output:
-        states = self.dropout(self._states(batch))
+        states = self.dropout(self.states(batch))
         spans, side_loss = self.candidates(states, batch)
         if self.graph:
             parts = [self.graph(states, spans, batch)]
@@ -141,7 +143,7 @@ class Network(nn.Module):
     def _structures(self) -> list[Structure]:
         return cast(list[Structure], list(self.structures))
 
-    def _states(self, batch: Batch) -> Tensor:
+    def states(self, batch: Batch) -> Tensor:
         """`(B, N, size)`: RICB's D, or with structures MREAD's H'."""
         rows = [cast(Tensor, unit.passage.vectors) for unit in batch.units]
         vectors = pad_sequence(rows, batch_first=True).to(batch.device, torch.float32)

@@ -2,6 +2,7 @@
 
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
+from torch.nn.utils.rnn import pad_sequence
 
 from eaecli.config import Config
 from eaecli.model.spans import words_in
@@ -9,7 +10,7 @@ from eaecli.model.units import Batch
 
 
 class SideTasks(nn.Module):
-    """Which roles does a unit have at all, and which roles is each word a part of?"""
+    """Which roles does a unit have, which is each word a part of, and what are its hints?"""
 
     def __init__(self, config: Config, size: int, roles: int) -> None:
         super().__init__()
@@ -31,6 +32,11 @@ class SideTasks(nn.Module):
             places = (units[rows] * states.shape[1] + words) * self.roles + roles[rows]
             errors = _errors(self.of_word(states), places, batch.targets[rows])
             loss = loss + self.config.word_loss * (errors.sum(2) * batch.mask).sum()
+        if hints := [unit.hints for unit in batch.units if unit.hints is not None]:
+            wanted = pad_sequence(hints, batch_first=True).to(states)
+            errors = (states - wanted).square().sum(2) * batch.mask
+            scale = wanted.square().sum() / batch.lengths.sum()
+            loss = loss + self.config.hint_loss * errors.sum() / scale.clamp(min=1e-6)
         return loss
 
 

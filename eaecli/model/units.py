@@ -77,6 +77,8 @@ class Unit:
     incidents: list[Incident] = field(default_factory=list)
     labelled: bool = True
     """If not, only teachers say what it holds."""
+    hints: Tensor | None = None
+    """`(words, size)`: the word states that a teacher would have the network take on."""
 
     def __len__(self) -> int:
         return len(self.passage.words)

@@ -26,6 +26,7 @@ from eaecli.training.checkpoint import History, Tensors, write_tensors
 from eaecli.training.corpus import Corpus
 from eaecli.training.dev import DevRun
 from eaecli.training.epochs import run_epochs
+from eaecli.training.hints import with_hints
 from eaecli.training.labels import label, recall_ceiling
 from eaecli.training.teachers import Teachers
 from eaecli.training.trainer import Trainer
@@ -166,7 +167,11 @@ class Fitting:
         unlabelled = units_in([frame(document, self.spec) for document in self.corpus.unlabelled])
         units = units_in(self.train) + [replace(unit, labelled=False) for unit in unlabelled]
         self.pipeline.prepare(units, cache=True, jobs=jobs)
-        trainer = Trainer(self.pipeline, self.teachers.label(units) if self.teachers else units)
+        if self.teachers:
+            units = self.teachers.label(units)
+            if self.spec.config.hint_loss:
+                units = with_hints(units, self.teachers.pipelines[0], self.pipeline.network.size)
+        trainer = Trainer(self.pipeline, units)
         if not (checkpoint.exists() or (self.init and self._knows_its_roles(self.init.spec))):
             trainer.start()
         return run_epochs(trainer, self.dev, self.mergers[self.spec.config.merge], checkpoint)

@@ -81,10 +81,19 @@ def test_a_model_gives_the_same_on_either_device(kind, device, trained):
     assert best_scores(folder, "cuda") == pytest.approx(on_cpu, abs=0.02)
 
 
+def student(trained, device):
+    teacher = str(trained("finetune", device, "teacher"))
+    return trained("finetune", device, teachers=[teacher], hint_loss=0.1, span_vector="both")
+
+
+def test_a_student_makes_no_tensor_on_the_default_device(trained):
+    with torch.device("meta"):
+        assert best_scores(student(trained, "cpu"), "cpu")
+
+
 @on_cuda
 def test_a_student_learns_from_teachers_on_cuda(trained):
-    teacher = str(trained("finetune", "cuda", "teacher"))
-    assert best_scores(trained("finetune", "cuda", teachers=[teacher]), "cuda")
+    assert best_scores(student(trained, "cuda"), "cuda")
 
 
 @on_cuda
