@@ -66,6 +66,7 @@ class Config:
     word_loss: float = 0.3
     keep_empty: float = 0.5
     word_noise: float = 0.0
+    neurons: int = 0
     teachers: tuple[str, ...] = ()
     teacher_share: float = 0.5
     hint_loss: float = 0.0
@@ -144,6 +145,8 @@ class Config:
                 raise UsageError(f"--finetune needs {name}.senses=first: senses must not shift")
         if self.word_noise and not self.finetune:
             raise UsageError("word_noise needs --finetune: a frozen encoder reads each text once")
+        if self.neurons and not (self.finetune and self.encoder_parts[0] == "transformer"):
+            raise UsageError("neurons needs --finetune, and a transformer as the encoder")
         if self.unlabelled and not self.teachers:
             raise UsageError("unlabelled text is of use only with teachers")
         if self.hint_loss and not self.teachers:
@@ -158,7 +161,7 @@ _PART_OF = {"combiner": "structures"} | dict.fromkeys(
 )
 _MAY_BE_ZERO = {"seed", "position_size", "type_size", "classifier_size", "weight_decay"}
 _MAY_BE_ZERO |= {"averaging", "document_loss", "word_loss", "keep_empty", "dropout", "threshold"}
-_MAY_BE_ZERO |= {"trigger_size", "word_noise", "hint_loss", "epochs"}
+_MAY_BE_ZERO |= {"trigger_size", "word_noise", "hint_loss", "neurons", "epochs"}
 _SHARES = ["dropout", "averaging", "holdout", "word_noise", "teacher_share"]
 _SHARES += ["threshold", "trigger_threshold"]
 _BELOW = dict.fromkeys(_SHARES, 1) | {"seed": 2**32}
@@ -175,9 +178,10 @@ def _in_range(key: str, value: Any) -> Any:
 
 def of_training(config: Config) -> dict[str, Any]:
     """The settings that suited one training's data and machine, which `--init` does not inherit."""
-    keys = "epochs", "finetune", "word_noise", "teachers", "unlabelled", "batch_size", "batch_words"
-    rates = "learning_rate", "encoder_learning_rate", "averaging", "hint_loss"
-    return {key: getattr(config, key) for key in (*keys, *rates)}
+    keys = ["epochs", "batch_size", "batch_words", "learning_rate", "averaging"]
+    keys += ["finetune", "encoder_learning_rate", "word_noise", "neurons"]
+    keys += ["teachers", "hint_loss", "unlabelled"]
+    return {key: getattr(config, key) for key in keys}
 
 
 def read_toml(path: Path) -> dict[str, Any]:

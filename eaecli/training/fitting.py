@@ -1,11 +1,11 @@
 """Fit a model to a corpus: train, keep the best epoch, and set the threshold on dev."""
 
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import torch
 from torch import Tensor
@@ -17,11 +17,14 @@ from eaecli.errors import UsageError, log
 from eaecli.merge import LearnedMerger, Merger
 from eaecli.metrics.evaluation import evaluate
 from eaecli.model import calibration
+from eaecli.model.encoders.transformer import Transformer
 from eaecli.model.folder import ENCODER, NETWORK, ModelFolder, merger_file
 from eaecli.model.framing import frame, units_in
 from eaecli.model.pipeline import IN_ENCODER, Pipeline
 from eaecli.model.spec import Spec
+from eaecli.model.units import Unit
 from eaecli.options import build, resolved
+from eaecli.progress import progress
 from eaecli.training.checkpoint import History, Tensors, write_tensors
 from eaecli.training.corpus import Corpus
 from eaecli.training.dev import DevRun
@@ -31,6 +34,9 @@ from eaecli.training.labels import label, recall_ceiling
 from eaecli.training.teachers import Teachers
 from eaecli.training.trainer import Trainer
 from eaecli.training.transfer import transfer
+
+_PRUNING_WORDS = 40_000
+"""About how much of the training text shows which neurons matter."""
 
 
 class Fitting:
@@ -63,6 +69,8 @@ class Fitting:
                 transfer(init, self.pipeline)
             if config.finetune:
                 self.pipeline.unfreeze()
+            if config.neurons:
+                cast(Transformer, self.pipeline.encoder).check_prunable(config.neurons)
         if config.threshold == 0 and not self.pipeline.network.loss.exclusive:
             log.info("At threshold 0, %s accepts every role: setting it on dev.", config.loss)
             config = replace(config, threshold="dev")
@@ -166,6 +174,8 @@ class Fitting:
     def _train(self, checkpoint: Path, jobs: int) -> tuple[int, History]:
         unlabelled = units_in([frame(document, self.spec) for document in self.corpus.unlabelled])
         units = units_in(self.train) + [replace(unit, labelled=False) for unit in unlabelled]
+        if self.spec.config.neurons:
+            self._prune(units)
         self.pipeline.prepare(units, cache=True, jobs=jobs)
         if self.teachers:
             units = self.teachers.label(units)
@@ -175,6 +185,12 @@ class Fitting:
         if not (checkpoint.exists() or (self.init and self._knows_its_roles(self.init.spec))):
             trainer.start()
         return run_epochs(trainer, self.dev, self.mergers[self.spec.config.merge], checkpoint)
+
+    def _prune(self, units: Sequence[Unit]) -> None:
+        step = -(-sum(map(len, units)) // _PRUNING_WORDS)
+        sample = progress([unit.passage.words for unit in units[::step]], "Pruning")
+        cast(Transformer, self.pipeline.encoder).prune(self.spec.config.neurons, sample)
+        self.pipeline.unfreeze()  # The narrower layers have new parameters.
 
 
 def _spec(config: Config, corpus: Corpus) -> Spec:

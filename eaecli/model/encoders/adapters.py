@@ -7,6 +7,7 @@ from torch import Tensor, nn
 from torch.nn.utils.parametrize import register_parametrization
 
 from eaecli.errors import EaeError
+from eaecli.model.encoders.pruning import narrow_to
 
 
 class _LowRank(nn.Module):
@@ -33,6 +34,7 @@ def trainable(model: nn.Module, rank: int) -> dict[str, Tensor]:
 @torch.no_grad()
 def assign(model: nn.Module, rank: int, weights: Mapping[str, Tensor]) -> None:
     """Give those parameters their trained values."""
+    narrow_to(model, weights)
     with torch.random.fork_rng(devices=[]):  # New adapters' random values are overwritten.
         own = trainable(model, rank)
     if {n: w.shape for n, w in weights.items()} != {n: w.shape for n, w in own.items()}:

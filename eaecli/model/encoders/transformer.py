@@ -1,7 +1,7 @@
 """Word vectors from a pretrained transformer."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate, chain
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -17,11 +17,12 @@ from eaecli.model.encoders.adapters import assign, trainable
 from eaecli.model.encoders.checkpoint import load_model
 from eaecli.model.encoders.pieces import PIECES_PER_WORD, Pieces
 from eaecli.model.encoders.pretrained import locate
+from eaecli.model.encoders.pruning import feed_forwards, prune
 from eaecli.model.encoders.runtime import INT8, Runtime
 from eaecli.words import Words
 
-_DEFAULT = "google-bert/bert-base-uncased"
-_DEFAULT_REVISION = "86b5e0934494bd15c9632b12f734a8a67f723594"
+_DEFAULT = "sentence-transformers/all-mpnet-base-v2"
+_DEFAULT_REVISION = "e8c3b32edf5434bc2275fc9bab85f82640a19130"
 """The bundled model's, so that one download serves both extraction and training."""
 _WINDOWS_PER_BATCH = 256
 
@@ -95,6 +96,24 @@ class Transformer(nn.Module):
         """The parameters that fine-tuning trains. From now on, torch does the encoding."""
         self._unfrozen, self._runtime = True, None
         return trainable(self._torch_model(), self.rank)
+
+    def check_prunable(self, neurons: int) -> None:
+        """Refuse what `prune` cannot do."""
+        if self.rank:
+            raise UsageError("neurons needs transformer.rank=0: adapters keep the layers' shapes")
+        if neurons <= self.size:
+            raise UsageError(f"neurons must be above this encoder's size, {self.size}")
+        if not any(feed_forwards(self._torch_model())):
+            raise UsageError(f"neurons needs plain feed-forward layers, which {self.source} lacks")
+
+    def prune(self, neurons: int, sample: Iterable[Words]) -> None:
+        """Keep so many neurons in each feed-forward layer, chosen by their work on a sample."""
+
+        def run() -> None:
+            for text in sample:
+                self([text])
+
+        prune(self._torch_model(), neurons, run)
 
     def adopt(self, weights: Mapping[str, Tensor], digest: str) -> None:
         """Take fine-tuned weights. They are read only when a torch model is needed."""
