@@ -17,6 +17,7 @@ from eaecli.metrics.evaluation import evaluate
 from eaecli.words import words_of
 
 SECONDS: Counter[str] = Counter()
+_TURN = 25
 
 
 @contextmanager
@@ -39,12 +40,13 @@ def ours(name: str, timed: list[Document]) -> float:
     """Its F1 on the documents that are timed."""
     model, found = eaecli.load(name, device="cpu"), []
     model.extract(timed[:1])
-    for document in timed:  # In turns, so that the machine's drift falls on both alike.
+    for i in range(0, len(timed), _TURN):  # In turns, so that drift falls on both alike.
+        some = [Document(one.id, one.text) for one in timed[i : i + _TURN]]
         with timing("whole"):
-            found += model.extract(Document(document.id, document.text))
-        words = words_of(document)
+            found += model.extract(some)
+        texts = list(map(words_of, some))
         with timing("encoder"):
-            model.pipeline.encoder([words])
+            model.pipeline.encoder(texts)
     return evaluate(found, timed).f1
 
 

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from importlib.util import module_from_spec, spec_from_file_location
 
 import pytest
 
@@ -93,7 +94,7 @@ def test_each_is_small_and_is_what_its_committed_config_describes(name):
 @pytest.mark.parametrize(
     ("name", "file", "least"),
     [
-        ("muc4", "muc4/roles/dev.json", 58),
+        ("muc4", "muc4/roles/dev.json", 61),
         ("muc4-fast", "muc4/roles/dev.json", 54),
         ("wikievents", "wikievents/dev.jsonl", 54),
     ],
@@ -106,12 +107,38 @@ def test_its_dev_score_is_the_recorded_one(data, name, file, least):
     assert f1 >= least
 
 
-def test_each_report_gets_its_type_of_incident():
-    texts = map(text_of, ["kidnapping", "harbour", "recipe"])
-    kidnapping, harbour, recipe = eaecli.load("muc4-incidents").extract(texts)
-    assert [event.type for event in kidnapping.events] == ["kidnapping"]
-    assert [event.type for event in harbour.events] == ["bombing"]
-    assert ("Weapon", "car bomb") in found(harbour) and not recipe.events
+def test_incidents_get_their_types_and_their_own_arguments():
+    both = (
+        "Guerrillas kidnapped the mayor, Anton Belmar, from his home on Friday. "
+        "In a separate incident, a car bomb destroyed the central bank in the capital."
+    )
+    texts = [both, *map(text_of, ["kidnapping", "harbour", "recipe"])]
+    both, kidnapping, harbour, recipe = (
+        [(event.type, {one.text for one in event.arguments}) for event in document.events]
+        for document in eaecli.load("muc4-incidents").extract(texts)
+    )
+    assert both == [
+        ("bombing", {"car bomb", "central bank"}),
+        ("kidnapping", {"Guerrillas", "Anton Belmar"}),
+    ]
+    assert [kind for kind, _ in kidnapping] == ["kidnapping"]
+    assert [kind for kind, arguments in harbour if "car bomb" in arguments] == ["bombing"]
+    assert not recipe
+
+
+def test_joined_reports_keep_each_argument_in_its_own_incident(corpus):
+    spec = spec_from_file_location("join_reports", EXAMPLES / "join_reports.py")
+    spec.loader.exec_module(script := module_from_spec(spec))
+    pairs = [one for one in script.joined(corpus) if len(one.events) == 2]
+    sources = {one.id: one for one in corpus}
+    assert len(pairs) > 10
+    for pair in pairs:
+        for event, id in zip(pair.events, pair.id.split(), strict=False):
+            [original] = sources[id].events
+            labels = {(one.role, string) for one in original.arguments for string in one.strings}
+            assert event.type == original.type and event.arguments
+            assert all((one.role, one.text) in labels for one in event.arguments)
+            assert all(one.text.lower() in pair.text.lower() for one in event.arguments)
 
 
 def test_plain_text_gets_typed_events():

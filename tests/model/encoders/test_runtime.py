@@ -53,10 +53,11 @@ def tuned(folder, rank):
         ("bert", {"intermediate_size": 33}),
         ("distilbert", {"hidden_dim": 32}),
         ("roberta", {}),
+        ("mpnet", {}),
         ("modernbert", {"local_attention": 8, "initializer_range": 0.5}),
     ],
 )
-def test_int8_is_close_to_full_precision(tiny_bert, tmp_path, kind, own):
+def test_int8_and_padded_batches_are_close_to_full_precision(tiny_bert, tmp_path, kind, own):
     tokenizer = AutoTokenizer.from_pretrained(tiny_bert)
     tokenizer.save_pretrained(tmp_path)
     sizes = {"hidden_size": 16, "intermediate_size": 32, "num_attention_heads": 2}
@@ -67,6 +68,11 @@ def test_int8_is_close_to_full_precision(tiny_bert, tmp_path, kind, own):
     fast, exact = (vectors(Transformer(str(tmp_path), precision=p)) for p in ("int8", "full"))
     assert least_cosine(fast, exact) > 0.995
     assert not torch.equal(fast, exact)
+    encoder = Transformer(str(tmp_path), precision="full")
+    windows = [*encoder._windows(WORDS), *encoder._windows(SHORT)]
+    with torch.no_grad():  # As on a GPU.
+        [batched] = encoder._encode_in_batches(windows)
+    torch.testing.assert_close(batched, exact, atol=1e-4, rtol=0)
 
 
 class OneLayer(nn.Module):
