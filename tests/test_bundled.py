@@ -157,8 +157,10 @@ def test_models_describes_each_with_the_scores_of_the_manual(eae):
     assert "PerpInd, PerpOrg" in eae("models").out
 
 
-def test_training_finds_the_encoder_that_extraction_fetched(muc4, monkeypatch):
-    asked = []
+@pytest.mark.parametrize("name", bundled_models())
+def test_training_finds_the_encoder_that_extraction_fetched(name, monkeypatch):
+    config, asked = ModelFolder.open(name).spec.config, []
+    source = config.encoder_parts[1]
     monkeypatch.setattr(transformer, "locate", lambda *both: asked.append(both) or locate(*both))
-    transformer.Transformer("", layers=1)
-    assert asked == [(muc4.pipeline.encoder.source, muc4.pipeline.encoder.revision)]
+    transformer.Transformer("" if name == "muc4" else source, layers=1)
+    assert asked == [(source, config.options["transformer"]["revision"])]

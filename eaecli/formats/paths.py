@@ -10,6 +10,7 @@ from contextlib import suppress
 from fnmatch import translate
 from itertools import chain
 from pathlib import Path
+from stat import S_IFDIR, S_IFMT, S_IFREG
 
 from eaecli.errors import EaeError, UsageError, log
 from eaecli.formats.opening import unpacked
@@ -48,6 +49,13 @@ def find_files(
                 report(EaeError(f"{match}: the folder holds no file to read ({kinds})"))
     _note_skipped([path for key, path in skipped.items() if key not in files])
     return {path: key in named for key, path in files.items()}
+
+
+def is_live(name: str | Path) -> bool:
+    """Whether it is standard input, a pipe or a device, whose next line may be long in coming."""
+    with suppress(OSError, ValueError):
+        return str(name) == "-" or S_IFMT(Path(name).stat().st_mode) not in (S_IFREG, S_IFDIR)
+    return False
 
 
 def _is_plain(path: Path) -> bool:

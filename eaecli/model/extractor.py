@@ -40,45 +40,43 @@ class Extractor:
             item if isinstance(item, Document) else Document(str(index), item)
             for index, item in enumerate(items)
         )
-        return list(self.stream(documents))
+        return list(self.stream(documents, ahead=True))
 
     def stream(
         self,
         documents: Iterable[Document],
         *,
+        ahead: bool = False,
         cache: bool = False,
         on_error: Callable[[EaeError], None] = raise_error,
     ) -> Iterator[Document]:
-        """The same, lazily. With `cache`, parses and the encoder's vectors are kept on disk."""
+        """The same, lazily. Reading `ahead` is faster, but waits for a source that is slow.
+
+        With `cache`, parses and the encoder's vectors are kept on disk.
+        """
         spec, schema = self.spec, self.schema
-        for frames in self._steps(documents, on_error):
+        on_cpu = self.pipeline.network.device.type == "cpu"
+        threads = torch.get_num_threads() if ahead else 0
+        words = _WORDS_PER_THREAD * threads if on_cpu else _WORDS_PER_GPU_STEP
+        for frames in _steps(self._frames(documents, on_error), words):
             frames = self._with_triggers(frames, cache)
+            for one in frames if on_cpu else []:  # In a parser's batch, others could sway it.
+                self.pipeline.annotate(one.units, cache=cache)
             self.pipeline.prepare([unit for one in frames for unit in one.units], cache=cache)
             proposals = propose(self.pipeline.network, spec, frames, schema)
             for one, own in zip(frames, proposals, strict=True):
                 yield assemble(spec, one.document, own, spec.threshold, self.merger, schema)
 
-    def _steps(
+    def _frames(
         self, documents: Iterable[Document], on_error: Callable[[EaeError], None]
-    ) -> Iterator[list[Frame]]:
-        """Enough documents at a time to keep the device busy."""
-        on_cpu = self.pipeline.network.device.type == "cpu"
-        full = _WORDS_PER_THREAD * torch.get_num_threads() if on_cpu else _WORDS_PER_GPU_STEP
-        frames, words = [], 0
+    ) -> Iterator[Frame]:
         for document in documents:
             if self.spec.config.triggers == "find":
                 document = replace(document, events=[])
             try:
-                frames.append(frame(document, self.spec))
+                yield frame(document, self.spec)
             except EaeError as error:
                 on_error(error)
-                continue
-            words += len(frames[-1].whole.words) + 1
-            if words > full:
-                yield frames
-                frames, words = [], 0
-        if frames:
-            yield frames
 
     def _with_triggers(self, frames: list[Frame], cache: bool) -> list[Frame]:
         """Documents without triggers get those that the model finds, from the same vectors."""
@@ -110,3 +108,21 @@ class Extractor:
         )
         self.spec.config = replace(config, merge="string")
         return self._merger(folder)
+
+
+def _steps(frames: Iterable[Frame], full: int) -> Iterator[list[Frame]]:
+    """Enough words at a time to keep the device busy. All that precedes an error comes first."""
+    step, words = [], 0
+    try:
+        for one in frames:
+            step.append(one)
+            words += len(one.whole.words) + 1
+            if words > full:
+                yield step
+                step, words = [], 0
+    except Exception:
+        if step:
+            yield step
+        raise
+    if step:
+        yield step

@@ -187,8 +187,8 @@ class Fitting:
         return run_epochs(trainer, self.dev, self.mergers[self.spec.config.merge], checkpoint)
 
     def _prune(self, units: Sequence[Unit]) -> None:
-        step = -(-sum(map(len, units)) // _PRUNING_WORDS)
-        sample = progress([unit.passage.words for unit in units[::step]], "Pruning")
+        texts = [passage.words for passage in dict.fromkeys(unit.passage for unit in units)]
+        sample = progress(texts[:: -(-sum(map(len, texts)) // _PRUNING_WORDS)], "Pruning")
         cast(Transformer, self.pipeline.encoder).prune(self.spec.config.neurons, sample)
         self.pipeline.unfreeze()  # The narrower layers have new parameters.
 

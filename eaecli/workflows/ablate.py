@@ -101,7 +101,7 @@ class _Bench:
             if not (folder / name).exists():
                 model = open_model(folder, {"merge": merge, "triggers": "given"})
                 extractor = Extractor(model, device, self.schema)
-                write_documents(extractor.stream(self.gold, cache=True), folder / name)
+                write_documents(extractor.stream(self.gold, ahead=True, cache=True), folder / name)
 
     def __call__(self, task: tuple[_Trial, dict[str, bytes]]) -> dict[str, bytes]:
         """The same on a cluster's worker: it is sent the folder's files, and returns the new."""

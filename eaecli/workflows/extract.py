@@ -17,7 +17,7 @@ from eaecli.constraints import warn_of_unlisted_types
 from eaecli.document import Document, Schema
 from eaecli.errors import EaeError, log, raise_error
 from eaecli.files import unpack
-from eaecli.formats.paths import check_not_an_input
+from eaecli.formats.paths import check_not_an_input, is_live
 from eaecli.formats.reading import read_documents
 from eaecli.formats.schema import read_schema
 from eaecli.formats.writing import write_documents
@@ -57,7 +57,7 @@ class Extraction:
     def stream(self, paths: Sequence[str | Path], *, counted: bool = False) -> Iterator[Document]:
         """Each document with its events, in order. `counted` reads all first, to show progress."""
         if not counted:
-            yield from self._results(self._read(paths))
+            yield from self._results(self._read(paths), ahead=not any(map(is_live, paths)))
             return
         with spooled(self._read(paths)) as documents:
             yield from progress(self._results(documents), "Extracting", len(documents))
@@ -86,7 +86,9 @@ class Extraction:
         documents = read_documents(paths, self.format, options, labels=False, on_error=self._report)
         return _suited(documents, spec, self.schema)
 
-    def _results(self, documents: Iterable[Document]) -> Generator[Document, None, None]:
+    def _results(
+        self, documents: Iterable[Document], *, ahead: bool = True
+    ) -> Generator[Document, None, None]:
         documents = iter(documents)
         if (first := next(documents, None)) is None:  # Then no model need be loaded.
             return
@@ -95,7 +97,7 @@ class Extraction:
         if self.workers.cluster:
             model.files = {name: self.folder.file(name).read_bytes() for name in self.folder.files}
         elif self.workers.jobs == 1:
-            yield from model.extractor.stream(documents, on_error=self._report)
+            yield from model.extractor.stream(documents, ahead=ahead, on_error=self._report)
             return
         parts = iter(lambda: list(islice(documents, _DOCUMENTS_PER_CALL)), [])
         said: set[str] = set()
@@ -140,7 +142,7 @@ class _Model:
         heard.setLevel(WARNING)
         log.addHandler(heard)
         try:
-            results = list(self.extractor.stream(part, on_error=errors.append))
+            results = list(self.extractor.stream(part, ahead=True, on_error=errors.append))
         finally:
             log.removeHandler(heard)
         return results, errors, {record.getMessage() for record in heard.buffer}

@@ -1,6 +1,7 @@
 """Extraction that is stopped, and goes on."""
 
 import json
+import os
 import resource
 import shutil
 import signal
@@ -18,6 +19,7 @@ from eaecli.formats.writing import write_documents
 from eaecli.model.extractor import Extractor
 from eaecli.words import words_of
 from eaecli.workflows import extract as workflow
+from eaecli.workflows.workers import Workers
 
 EARLIER = "an earlier output"
 SIGNALLED = """
@@ -187,7 +189,7 @@ def test_missing_inputs_cost_neither_the_output_nor_the_work_done(job, tmp_path)
 
 
 def test_a_document_that_fails_takes_no_other_ones_result(job, monkeypatch):
-    def failing(self, documents, on_error):
+    def failing(self, documents, on_error, **_):
         for document in documents:
             if document.id == job.documents[5].id:
                 on_error(EaeError("unfit"))
@@ -216,15 +218,18 @@ def test_another_programs_file_is_not_taken_for_a_journal(job):
     assert job.run().status == 1 and job.journal.read_text() == "notes"
 
 
-def test_results_reach_a_pipe_before_the_input_ends(job, monkeypatch):
-    unread = iter(job.documents * 100)
+@pytest.mark.parametrize("source", ["-", "fifo", "in.jsonl"])
+def test_only_files_are_read_ahead_of_the_results(job, monkeypatch, source):
+    os.mkfifo("fifo")
+    unread = iter(documents := job.documents * 1000)
     monkeypatch.setattr(workflow, "read_documents", lambda *_, **__: unread)
-    next(workflow.Extraction(job.command[-1]).stream(["-"]))
-    assert len(list(unread)) > 600
+    next(workflow.Extraction(job.command[-1], workers=Workers("cpu")).stream([source]))
+    read = len(documents) - len(list(unread))
+    assert 1 < read < len(documents) if source == "in.jsonl" else read == 1
 
 
 def test_documents_do_not_pile_up_in_memory(job, monkeypatch):
-    monkeypatch.setattr(Extractor, "stream", lambda self, documents, on_error: documents)
+    monkeypatch.setattr(Extractor, "stream", lambda self, documents, **_: documents)
 
     def peak(count):
         first = replace(job.documents[0], sentences=None, candidates=None)

@@ -6,7 +6,7 @@ from itertools import pairwise
 import torch
 from torch import Tensor, nn
 
-_RIDGE = 1e-6
+_LEAST_RIDGE = 1e-6
 
 
 def feed_forwards(model: nn.Module) -> Iterator[tuple[str, nn.Linear, nn.Linear]]:
@@ -40,10 +40,13 @@ def prune(model: nn.Module, count: int, run: Callable[[], object]) -> None:
     run()
     for hook, (up, down) in zip(hooks, pairs, strict=True):
         hook.remove()
-        sums = moments[down] / moments[down][-1, -1]
+        pieces = moments[down][-1, -1]
+        sums = moments[down] / pieces
         mean, weight = sums[-1, :-1], down.weight.double()
         covariance = sums[:-1, :-1] - mean.outer(mean)
-        covariance.diagonal().add_(_RIDGE * covariance.diagonal().mean())
+        # A ridge pulls towards the weights as they are, so that little text cannot spoil them.
+        ridge = _LEAST_RIDGE + (up.out_features / pieces) ** 2
+        covariance.diagonal().add_(ridge * covariance.diagonal().mean())
         neurons = _most_telling(covariance, weight, count)
         refit = torch.linalg.solve(covariance[neurons][:, neurons], covariance[neurons] @ weight.T)
         _keep(up, down, neurons)
@@ -64,7 +67,7 @@ def _most_telling(covariance: Tensor, weight: Tensor, count: int) -> Tensor:
     chosen = covariance.new_zeros(len(covariance), dtype=torch.bool)
     for _ in range(count):
         gains = with_output.square().sum(1) / covariance.diagonal()
-        best = int(gains.masked_fill(chosen, -1).argmax())
+        best = int(gains.masked_fill(chosen, -torch.inf).argmax())
         chosen[best] = True
         shares = covariance[best] / covariance[best, best]
         with_output.addr_(shares, with_output[best].clone(), alpha=-1)

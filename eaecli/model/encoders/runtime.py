@@ -41,16 +41,15 @@ class Runtime:
 
     def __init__(self, key: object, load: Callable[[], Any], pieces: Pieces, window: int) -> None:
         """`load` gives a fresh torch model, if the cache has no graph for it under `key`."""
-        self._pieces = pieces
-        [graph] = cached(
+        self._pieces, self._session = pieces, lru_cache(maxsize=2)(_session)
+        [self._graph] = cached(
             RUNTIMES,
             [[INT8, key, window]],
             key=lambda key: key,
             compute=lambda _: [_checked_export(load, pieces, window)],
             dump=bytes,
-            load=bytes,
+            load=self._open,
         )
-        self._session = lru_cache(maxsize=2)(partial(_session, graph))
 
     def __call__(self, windows: Sequence[Tensor]) -> list[Tensor]:
         """The states of each window's pieces, computed on as many threads as torch has.
@@ -60,9 +59,14 @@ class Runtime:
         threads = torch.get_num_threads()
         embeddings = [self._pieces.table.index_select(0, ids) for ids in windows]
         if threads == 1 or len(windows) < _WINDOWS_PER_THREAD * threads:
-            return [_run(self._session(threads), window) for window in embeddings]
+            return [_run(self._session(self._graph, threads), window) for window in embeddings]
         with ThreadPoolExecutor(threads) as pool:
-            return list(pool.map(partial(_run, self._session(1)), embeddings))
+            return list(pool.map(partial(_run, self._session(self._graph, 1)), embeddings))
+
+    def _open(self, graph: bytes) -> bytes:
+        """A graph that this version of the runtime refuses counts as damaged."""
+        self._session(graph, torch.get_num_threads())
+        return graph
 
 
 @torch.no_grad()

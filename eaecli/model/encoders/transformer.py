@@ -22,9 +22,14 @@ from eaecli.model.encoders.runtime import INT8, Runtime
 from eaecli.words import Words
 
 _DEFAULT = "sentence-transformers/all-mpnet-base-v2"
-_DEFAULT_REVISION = "e8c3b32edf5434bc2275fc9bab85f82640a19130"
-"""The bundled model's, so that one download serves both extraction and training."""
-_WINDOWS_PER_BATCH = 256
+_REVISIONS = {
+    _DEFAULT: "e8c3b32edf5434bc2275fc9bab85f82640a19130",
+    "google-bert/bert-base-uncased": "86b5e0934494bd15c9632b12f734a8a67f723594",
+    "sentence-transformers/all-MiniLM-L6-v2": "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+}
+"""The bundled models', so that one download serves both extraction and training."""
+_WINDOWS_PER_GPU_BATCH = 256
+_WINDOWS_PER_THREAD = 16
 
 
 class Transformer(nn.Module):
@@ -54,7 +59,7 @@ class Transformer(nn.Module):
         if layers < 1:
             raise UsageError("transformer.layers must be at least 1")
         source = source or _DEFAULT
-        revision = revision or (_DEFAULT_REVISION if source == _DEFAULT else "")
+        revision = revision or ("" if Path(source).is_dir() else _REVISIONS.get(source, ""))
         self._folder, self.revision = locate(source, revision)
         self.source = str(self._folder.resolve()) if Path(source).is_dir() else source
         self.pieces = Pieces(self._folder, self.revision)
@@ -101,10 +106,11 @@ class Transformer(nn.Module):
         """Refuse what `prune` cannot do."""
         if self.rank:
             raise UsageError("neurons needs transformer.rank=0: adapters keep the layers' shapes")
-        if neurons <= self.size:
-            raise UsageError(f"neurons must be above this encoder's size, {self.size}")
-        if not any(feed_forwards(self._torch_model())):
+        widths = [up.out_features for _, up, _ in feed_forwards(self._torch_model())]
+        if not widths:
             raise UsageError(f"neurons needs plain feed-forward layers, which {self.source} lacks")
+        if not self.size < neurons <= max(widths):
+            raise UsageError(f"neurons must be {self.size + 1} to {max(widths)} for this encoder")
 
     def prune(self, neurons: int, sample: Iterable[Words]) -> None:
         """Keep so many neurons in each feed-forward layer, chosen by their work on a sample."""
@@ -180,7 +186,8 @@ class Transformer(nn.Module):
     def _encode_in_batches(self, windows: Sequence[list[list[int]]]) -> list[Tensor]:
         if self._unfrozen and torch.is_grad_enabled():
             return [self._encode(windows)]  # Parts would keep all activations: the trainer shrinks.
-        step = _WINDOWS_PER_BATCH
+        on_cpu = _WINDOWS_PER_THREAD * torch.get_num_threads()
+        step = on_cpu if self._on_cpu else _WINDOWS_PER_GPU_BATCH
         batches = (windows[i : i + step] for i in range(0, len(windows), step))
         return list(each_in_parts(lambda part: [self._encode(part)], batches))
 

@@ -16,14 +16,14 @@ from eaecli.workflows.train import train
 
 def pruned(model, inputs, count):
     model = copy.deepcopy(model)
-    prune(model, count, lambda: [model(part) for part in inputs.split(50)])
+    prune(model, count, lambda: [model(part) for part in inputs.split(5000)])
     return model
 
 
 @pytest.fixture
 def layer():
     torch.manual_seed(0)
-    return nn.Sequential(nn.Linear(3, 8), nn.GELU(), nn.Linear(8, 3)), 2 * torch.randn(200, 3)
+    return nn.Sequential(nn.Linear(3, 8), nn.GELU(), nn.Linear(8, 3)), 2 * torch.randn(20_000, 3)
 
 
 @torch.no_grad()
@@ -53,6 +53,17 @@ def test_it_is_forward_selection_by_least_squares(layer):
     narrow = pruned(model, inputs, 4)
     assert torch.equal(narrow[0].weight, model[0].weight[sorted(kept)])
     torch.testing.assert_close(narrow(inputs).double(), fit(kept), atol=1e-3, rtol=0)
+
+
+@pytest.mark.parametrize("rows", [2, 30, 64])
+@torch.no_grad()
+def test_little_text_does_no_more_harm_than_a_blind_cut(rows):
+    torch.manual_seed(0)
+    model = nn.Sequential(nn.Linear(48, 128), nn.GELU(), nn.Linear(128, 48))
+    narrow, unseen = pruned(model, torch.randn(rows, 48), 64), torch.randn(500, 48)
+    blind = nn.functional.linear(model[:2](unseen)[:, :64], model[2].weight[:, :64], model[2].bias)
+    assert narrow[0].out_features == 64
+    assert (narrow(unseen) - model(unseen)).norm() < 1.15 * (blind - model(unseen)).norm()
 
 
 @pytest.mark.parametrize(
@@ -109,7 +120,8 @@ def test_a_pruning_run_resumes_to_the_same_model(settings, tmp_path, monkeypatch
     ("change", "reason"),
     [
         ({"finetune": False}, "needs --finetune"),
-        ({"neurons": 16}, "above this encoder's size, 16"),
+        ({"neurons": 16}, "must be 17 to 32"),
+        ({"neurons": 33}, "must be 17 to 32"),
         ({"transformer": {"rank": 2}}, "rank=0"),
     ],
 )

@@ -3,6 +3,7 @@ import os
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
 from functools import partial
 
 import pytest
@@ -145,6 +146,15 @@ print(sorted({{"onnx", "transformers"}} & set(sys.modules)), os.environ["ORT_DIS
     [expected] = encoder([words_of(Document("", "A bomb."))])
     printed = subprocess.check_output([sys.executable, "-c", script], text=True, env=environment)
     assert printed == f"{expected.tolist()} {encoder.embed(['a']).tolist()}\n[] 1\n"
+
+
+def test_a_graph_that_the_runtime_refuses_is_rebuilt(tiny_bert, cold_cache, monkeypatch):
+    with monkeypatch.context() as patch, suppress(Exception):
+        patch.setattr(runtime, "_checked_export", lambda *_: b"of another version")
+        vectors(Transformer(str(tiny_bert)))
+    assert any(path.read_bytes().endswith(b"another version") for path in cold_cache.glob("*/*"))
+    fast, exact = (vectors(Transformer(str(tiny_bert), precision=p)) for p in ("int8", "full"))
+    assert least_cosine(fast, exact) > 0.99
 
 
 @pytest.mark.parametrize("damage", [lambda data: b"", lambda data: data[:-99] + b"\x01" * 99])
