@@ -2,12 +2,13 @@
 
 import json
 import shutil
+from dataclasses import replace
 from importlib.util import module_from_spec, spec_from_file_location
 
 import pytest
 
 import eaecli
-from eaecli.config import BUNDLED, resolve
+from eaecli.config import BUNDLED, Config, of_training, resolve
 from eaecli.document import Argument
 from eaecli.formats.reading import read_documents
 from eaecli.metrics.evaluation import evaluate
@@ -84,7 +85,8 @@ def test_each_is_small_and_is_what_its_committed_config_describes(name):
     size = sum(path.stat().st_size for path in (BUNDLED / name).iterdir())
     assert size < (25_000_000 if name == "muc4-fast" else 10_000_000)
     stored = ModelFolder.open(name).spec.config
-    base = ModelFolder.open("muc4").spec.config if name == "muc4-incidents" else None
+    first = {"muc4-incidents": "muc4", "muc4-fast": "muc4-small"}.get(name)
+    base = first and replace(resolve(file=EXAMPLES / f"{first}.toml"), **of_training(Config()))
     config = resolve(file=EXAMPLES / f"{name}.toml", base=base)
     options = {name: resolved(stage, name, config.options) for stage, name in config.components()}
     options["transformer"]["revision"] = stored.options["transformer"]["revision"]
@@ -95,7 +97,7 @@ def test_each_is_small_and_is_what_its_committed_config_describes(name):
     ("name", "file", "least"),
     [
         ("muc4", "muc4/roles/dev.json", 61),
-        ("muc4-fast", "muc4/roles/dev.json", 54),
+        ("muc4-fast", "muc4/roles/dev.json", 57),
         ("wikievents", "wikievents/dev.jsonl", 54),
     ],
 )
