@@ -34,11 +34,12 @@ def start_up(scratch: Path, size: float) -> Iterator[tuple[str, Run]]:
 
 
 def extraction(data: Path, scratch: Path, count: int) -> Iterator[tuple[str, Run]]:
-    gold = saved(muc4(data, "dev")[:count], scratch / "gold.jsonl")
-    for jobs in 1, 2:
-        found = scratch / f"found-{jobs}.jsonl"
-        usage = eae("extract", gold, "--jobs", jobs, "-o", found)
-        yield f"`extract --jobs {jobs}`, {count} documents", usage
+    for model, times in ("muc4", 1), ("muc4-fast", 20):
+        texts = saved(muc4(data, "train")[: count * times], scratch / "texts.jsonl")
+        for jobs in 1, 2:
+            line = "extract", texts, "--model", model, "--jobs", jobs
+            usage = eae(*line, "-o", scratch / f"{model}-{jobs}.jsonl")
+            yield f"`extract --model {model} --jobs {jobs}`, {count * times} documents", usage
     dev = data / "muc4/roles/dev.json"
     yield "`score`, 200 documents", run("eaecli", "score", dev, dev)
 
