@@ -51,7 +51,7 @@ def prune(model: nn.Module, count: int, run: Callable[[], object]) -> None:
         refit = torch.linalg.solve(covariance[neurons][:, neurons], covariance[neurons] @ weight.T)
         _keep(up, down, neurons)
         down.weight.copy_(refit.T)
-        down.bias += weight @ mean - mean[neurons] @ refit
+        down.bias.add_(weight @ mean - mean[neurons] @ refit)
 
 
 @torch.no_grad()
