@@ -7,6 +7,7 @@ are only parsed.
 import re
 import shlex
 import shutil
+from string import Template
 
 import pytest
 import typer
@@ -23,7 +24,9 @@ def blocks(page, language):
 
 
 def commands(page):
-    lines = "".join(blocks(page, "sh")).replace("\\\n", " ").replace("$SPLITS", "").splitlines()
+    script = "".join(blocks(page, "sh")).replace("\\\n", " ")
+    variables = dict(re.findall(r'^(\w+)="(.*)"$', script, re.MULTILINE))
+    lines = Template(script).safe_substitute(variables).splitlines()
     split = (shlex.split(line, comments=True) for line in lines)
     return [words[1:] for words in split if words[:1] == ["eae"]]
 
