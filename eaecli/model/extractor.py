@@ -60,8 +60,9 @@ class Extractor:
         words = _WORDS_PER_THREAD * threads if on_cpu else _WORDS_PER_GPU_STEP
         for frames in _steps(self._frames(documents, on_error), words):
             frames = self._with_triggers(frames, cache)
-            for one in frames if on_cpu else []:  # In a parser's batch, others could sway it.
-                self.pipeline.annotate(one.units, cache=cache)
+            if on_cpu:  # Each is parsed alone: in a parser's batch, others could sway it.
+                for one in frames:
+                    self.pipeline.annotate(one.units, cache=cache)
             self.pipeline.prepare([unit for one in frames for unit in one.units], cache=cache)
             proposals = propose(self.pipeline.network, spec, frames, schema)
             for one, own in zip(frames, proposals, strict=True):

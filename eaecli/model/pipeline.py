@@ -89,7 +89,7 @@ class Pipeline:
         for text, annotations in zip(texts, parses, strict=True):
             text.annotations = annotations
         for passage in {unit.passage for unit in units}:
-            if passage.whole:
+            if passage.whole and passage.annotations is None:
                 passage.annotations = passage.whole.parse.part(*passage.bounds)
 
     def encode(self, units: Sequence[Unit], *, cache: bool) -> None:

@@ -12,7 +12,8 @@ from torch.nn.functional import pad
 
 from eaecli.model.inference import for_each_unit
 from eaecli.model.pipeline import Pipeline
-from eaecli.model.units import Batch, Passage, Unit
+from eaecli.model.units import Batch, Unit
+from eaecli.training.teachers import prepared_for
 
 
 def with_hints(units: Sequence[Unit], teacher: Pipeline, size: int) -> list[Unit]:
@@ -22,8 +23,7 @@ def with_hints(units: Sequence[Unit], teacher: Pipeline, size: int) -> list[Unit
         rows = teacher.network.states(batch).half().cpu()
         return [own[: len(unit)] for own, unit in zip(rows, batch.units, strict=True)]
 
-    copies = [Unit(Passage(unit.passage.words)) for unit in units]
-    teacher.prepare(copies, cache=True)
+    copies = prepared_for(teacher, units)
     found = for_each_unit(states, teacher.network, ([copy] for copy in copies))
     hints = principal_parts([found[copy] for copy in copies], size)
     return [replace(unit, hints=own) for unit, own in zip(units, hints, strict=True)]

@@ -39,10 +39,16 @@ class Teachers:
             for unit, share in zip(units, shares, strict=True)
         ]
         for teacher in self.pipelines:
-            copies = [Unit(Passage(unit.passage.words)) for unit in units]
-            teacher.prepare(copies, cache=True)
+            copies = prepared_for(teacher, units)
             found = answers(teacher.network, ([copy] for copy in copies), _FLOOR)
             for copy, share, own in zip(copies, shares, targets, strict=True):
                 for span, role, score, _ in found[copy].scored:
                     own[span, role] += share * score / len(self.pipelines)
         return [replace(unit, labels=own) for unit, own in zip(units, targets, strict=True)]
+
+
+def prepared_for(teacher: Pipeline, units: Sequence[Unit]) -> list[Unit]:
+    """Copies of the units, with the teacher's own parses and vectors."""
+    copies = [Unit(Passage(unit.passage.words)) for unit in units]
+    teacher.prepare(copies, cache=True)
+    return copies

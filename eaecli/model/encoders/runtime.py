@@ -19,7 +19,7 @@ from eaecli.words import tokenize
 INT8 = ["int8", 2]
 """Names this way of rounding in cache keys."""
 _LEAST_COSINE = 0.95
-_WINDOWS_PER_THREAD = 2
+_FEWEST_WINDOWS_PER_THREAD = 2
 _SAMPLE = """
 A fire broke out at a grain store in the port of Valmora late on Tuesday, killing two workers and
 injuring at least 17, the interior ministry said. "We heard a loud blast, and then the roof came
@@ -58,7 +58,7 @@ class Runtime:
         """
         threads = torch.get_num_threads()
         embeddings = [self._pieces.table.index_select(0, ids) for ids in windows]
-        if threads == 1 or len(windows) < _WINDOWS_PER_THREAD * threads:
+        if threads == 1 or len(windows) < _FEWEST_WINDOWS_PER_THREAD * threads:
             return [_run(self._session(self._graph, threads), window) for window in embeddings]
         with ThreadPoolExecutor(threads) as pool:
             return list(pool.map(partial(_run, self._session(self._graph, 1)), embeddings))
